@@ -39,8 +39,11 @@ class Ambience(NamedTuple):
 
 def ambience_of(reading: Reading, cutaway: bool) -> Ambience:
     """A cutaway is seen from afar, so distance does not darken it."""
-    now = reading.latest.conditions
-    heel, roll, trim = lean_of(reading)
+    return _ambience(reading.latest.conditions, *lean_of(reading), cutaway)
+
+
+@functools.lru_cache(maxsize=2)
+def _ambience(now: Conditions, heel: float, roll: float, trim: float, cutaway: bool) -> Ambience:
     zenith = np.array([-math.tan(trim), math.tan(heel + roll), 1.0])
     lamps, stray_light = _LIGHTINGS[now.lighting]
     limit = max(_sight()[now.lighting][now.night], 1.0)

@@ -1,7 +1,9 @@
 """What the trainee brings along: hands and panels."""
 
 import math
+import struct
 from collections.abc import Sequence
+from typing import cast
 
 import moderngl
 import numpy as np
@@ -10,14 +12,16 @@ from render.body import load_bodies
 from render.mesh import Vectors
 from render.pictures import Picture
 from render.programs import Programs
-from render.scene import Hand, Panel
+from render.scene import Hand, Panel, Pose
 from render.shaders import Resources, compile_program, set_uniform
 from render.sight import Sight
+
+_HAND, _PLACING = struct.Struct("16f"), struct.Struct("9f")
 
 
 class Belongings:
     def __init__(self, ctx: moderngl.Context, programs: Programs, origin: Vectors) -> None:
-        self._ctx, self._origin = ctx, origin
+        self._ctx, self._origin = ctx, origin.tolist()
         self._resources = Resources()
         keep = self._resources.keep
         vertices, faces = load_bodies().hand, load_bodies().hand_faces
@@ -30,35 +34,45 @@ class Belongings:
         self._hands = keep(programs.drawing("hand", "surface", content, either_way))
         self._program = keep(compile_program(ctx, "panel", "panel"))
         self._panel = keep(ctx.vertex_array(self._program, []))
+        self._placing, self._on_top = cast(moderngl.Uniform, self._program["placing"]), False
+        self._posed: tuple[tuple[Hand, ...], int] = (), -1  # the hands in the buffer, and their space
         self._pictures: list[Picture] = []
 
     def draw_hands(self, hands: Sequence[Hand], sight: Sight) -> None:
         if not hands:
             return
-        rows = np.empty((len(hands), 16), np.float32)
-        for row, hand in zip(rows, hands, strict=True):
-            row[:3], row[3], row[4:13] = hand.grip.position - self._origin, sight.space, hand.grip.axes.T.ravel()
-            row[13:] = min(max(hand.curl, 0.0), 1.0), hand.pointing, -1 if hand.left else 1
-        self._held.orphan(rows.nbytes)
-        self._held.write(rows)
-        self._hands.render(instances=len(rows))
+        if self._posed != (posed := (tuple(hands), sight.space)):  # they are there already for the second eye
+            self._posed, rows = posed, b"".join([self._describe(hand, sight.space) for hand in hands])
+            self._held.orphan(len(rows))
+            self._held.write(rows)
+        self._hands.render(instances=len(hands))
 
     def draw_panels(self, panels: Sequence[Panel], sight: Sight, on_top: bool) -> None:
         """Draws those that are on top, or those that are not. They need blending, so the farthest goes first."""
         while len(self._pictures) < len(panels):
             self._pictures.append(self._resources.keep(Picture(self._ctx, linear=True)))
-        centres = {
-            index: panel.pose.position - self._origin for index, panel in enumerate(panels) if panel.on_top == on_top
-        }
-        if centres:
+        centres = {index: self._place(panel.pose) for index, panel in enumerate(panels) if panel.on_top == on_top}
+        if not centres:
+            return
+        if on_top != self._on_top:
             set_uniform(self._program, "on_top", on_top)
-        for index in sorted(centres, key=lambda index: (panels[index].rank, -math.dist(centres[index], sight.eye))):
+            self._on_top = on_top
+        eye = sight.eye.tolist()
+        for index in sorted(centres, key=lambda index: (panels[index].rank, -math.dist(centres[index], eye))):
             panel = panels[index]
             self._pictures[index].use(panel.image)
-            right, up, _ = panel.pose.axes.T * panel.width / 2
-            placing = np.array([right, up * panel.image.shape[0] / panel.image.shape[1], centres[index]], np.float32)
-            set_uniform(self._program, "placing", placing.tobytes())
+            (right, up, _), (rows, columns, _) = panel.pose.axes.T.tolist(), panel.image.shape
+            across, high = panel.width / 2, panel.width / 2 * rows / columns
+            self._placing.write(_PLACING.pack(*[across * x for x in right], *[high * x for x in up], *centres[index]))
             self._panel.render(moderngl.TRIANGLE_STRIP, vertices=4)
 
     def release(self) -> None:
         self._resources.release()
+
+    def _describe(self, hand: Hand, space: int) -> bytes:
+        right, up, back = hand.grip.axes.T.tolist()
+        shape = min(max(hand.curl, 0.0), 1.0), hand.pointing, -1 if hand.left else 1
+        return _HAND.pack(*self._place(hand.grip), space, *right, *up, *back, *shape)
+
+    def _place(self, pose: Pose) -> list[float]:
+        return [at - origin for at, origin in zip(pose.position.tolist(), self._origin, strict=True)]

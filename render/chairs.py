@@ -6,10 +6,10 @@ import numpy as np
 from render.furniture import chair_shape
 from render.mesh import Vectors
 from render.programs import Programs
-from render.props import Prop, upright
+from render.props import Prop, draw_graded, upright
 from render.quality import Quality
 from render.shaders import Resources
-from render.sight import Sight, nearest_first
+from render.sight import Sight
 from sim.feed import Reading
 from sim.ship.furniture import chairs_of
 from sim.ship.layout import Layout
@@ -23,7 +23,7 @@ class Chairs:
     ) -> None:
         self._origin, self._detail_range = origin, quality.detail_range
         self._resources = Resources()
-        self._shapes = [self._resources.keep(Prop(ctx, programs, chair_shape(soft))) for soft in (True, False)]
+        self._near, self._far = (self._resources.keep(Prop(ctx, programs, chair_shape(soft))) for soft in (True, False))
         rows = np.array(
             [
                 (x, y, space.elevation, heading, index)
@@ -45,9 +45,8 @@ class Chairs:
             self._place(self._at_tables)
 
     def draw(self, sight: Sight) -> None:
-        distances = sight.distances(self._feet, self._spaces, _HALF_HEIGHT, _REACH)
-        for shape, group in zip(self._shapes, nearest_first(distances, self._detail_range), strict=True):
-            shape.draw(self._placements[group])
+        ranked = sight.ranked(self._feet, self._spaces, _HALF_HEIGHT, _REACH)
+        draw_graded(self._near, self._far, self._placements, ranked, self._detail_range)
 
     def release(self) -> None:
         self._resources.release()

@@ -1,5 +1,6 @@
 """Draws the people: one call for each level of detail, and one for their shadows."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import moderngl
@@ -23,8 +24,8 @@ from sim.ship.layout import Layout
 from sim.snapshot import People, PersonState
 
 MOST_TRIANGLES = 290_000  # in one view, with the shadows
-_RANGES = np.array([0.4, 0.9, 3.0])  # to which each finer level is used, as shares of the quality's detail range
-_REACH = 1.15  # m from a figure's middle, standing or lying
+_RANGES = 0.4, 0.9, 3.0  # to which each finer level is used, as shares of the quality's detail range
+_MIDDLE, _REACH = 0.7, 1.15  # m from a figure's feet up to its middle, and from there, standing or lying
 _VERTEX = "3f 3f 3f 1f 1f", "bones", "weights", "chart", "part", "leg"
 _INSTANCE = "4f 4f 4f 4f 2f/i", "stance", "clips", "state", "looks", "stair"
 _TYPES = {kind.name: index for index, kind in enumerate(PERSON_TYPES)}
@@ -36,6 +37,7 @@ class Troupe:
     def __init__(self, layout: Layout, origin: Vectors) -> None:
         self._tables = Tables(load_bodies().clips, wardrobe()[0], _stairs(layout, origin), origin)
         self._time = 0.0
+        self._given: tuple[People, People] | None = None
         self._resize(0)
 
     def move(
@@ -47,26 +49,33 @@ class Troupe:
         if len(previous.state) != len(latest.state):
             previous = latest
         moment, self._time = Moment(float(time), time - self._time, float(blend)), time
-        people = _read_only(previous), _read_only(latest)
+        if not (self._given and self._given[0] is previous and self._given[1] is latest):
+            self._given = _read_only(previous), _read_only(latest)
         seen = np.ones(len(self._tables.stairs), np.bool_) if seen is None else seen
-        animate(*people, moment, seen, self._tables, self._memories, self.instances, self._feet)
+        animate(*self._given, moment, seen, self._tables, self._memories, self.instances, self._feet)
         self._spaces = latest.space
 
     def distances(self, sight: Sight) -> Vectors:
         """Infinite for those who cannot be seen."""
-        return np.where(self.instances["size"] > 0, sight.distances(self._feet, self._spaces, 0.7, _REACH), np.inf)
+        return sight.distances(self._feet, self._spaces, _MIDDLE, _REACH)
+
+    def in_sight(self, sight: Sight) -> tuple[NDArray[np.float32], Vectors]:
+        """The instances that can be seen, as plain rows with the nearest first, and how far off they are."""
+        numbers, distances = sight.ranked(self._feet, self._spaces, _MIDDLE, _REACH)
+        return self._rows.take(numbers, axis=0), distances
 
     def _resize(self, count: int) -> None:
         self.instances, self._memories = np.zeros(count, INSTANCE), np.zeros(count, MEMORY)
-        self._feet, self._spaces = np.zeros((count, 3)), np.zeros(count, np.int32)
+        self._rows = self.instances.view(np.float32).reshape(-1, INSTANCE.itemsize // 4)
+        self._feet, self._spaces = np.full((count, 3), np.nan), np.zeros(count, np.int32)
 
 
 class Figures:
     def __init__(
         self, ctx: moderngl.Context, programs: Programs, layout: Layout, origin: Vectors, quality: Quality
     ) -> None:
-        self._programs, bodies = programs, load_bodies()
-        self._ranges, self._triangles = _RANGES * quality.detail_range, bodies.triangles.tolist()
+        bodies = load_bodies()
+        self._ranges, self._triangles = [share * quality.detail_range for share in _RANGES], bodies.triangles.tolist()
         self._passengers, self._trainees = Troupe(layout, origin), Troupe(layout, origin)
         self._resources = Resources()
         keep = self._resources.keep
@@ -88,20 +97,19 @@ class Figures:
         self._passengers.move(reading.previous.people, reading.latest.people, reading.blend, reading.time, seen)
         if scene.bodies or len(self._trainees.instances):
             self._trainees.move(trainees, trainees, 1.0, reading.time)
+        for unit, texture in self._textures.items():
+            texture.use(unit)
 
     def draw(self, sight: Sight) -> None:
-        distances, rows = self._passengers.distances(sight), _floats(self._passengers)
+        rows, distances = self._passengers.in_sight(sight)
         if len(self._trainees.instances):
-            distances = np.concatenate([distances, self._trainees.distances(sight)])
-            rows = np.concatenate([rows, _floats(self._trainees)])
-        seen = np.flatnonzero(distances < np.inf)
-        seen = seen[distances[seen].argsort()]
-        ends = _share_out([*distances[seen].searchsorted(self._ranges).tolist(), len(seen)], self._triangles)
-        rows, self._drawn = rows[seen[: ends[-1]]], ends[-1]
+            own_rows, own_distances = self._trainees.in_sight(sight)
+            distances = np.concatenate([distances, own_distances])
+            rows, distances = np.concatenate([rows, own_rows])[distances.argsort()], np.sort(distances)
+        ends = _share_out([*(bisect_left(distances, limit) for limit in self._ranges), len(rows)], self._triangles)
+        rows, self._drawn = rows[: ends[-1]], ends[-1]
         if not self._drawn:
             return
-        for unit, texture in self._textures.items():
-            self._programs.call(texture.use, unit)
         _upload(self._shaded, rows)
         for (drawing, instances), start, end in zip(self._levels, [0, *ends], ends, strict=False):
             if end > start:
@@ -130,11 +138,6 @@ def _share_out(wanted: list[int], triangles: list[int]) -> list[int]:
         spare -= end * dearer
         ends.insert(0, end)
     return ends
-
-
-def _floats(troupe: Troupe) -> NDArray[np.float32]:
-    """Its instances as plain rows, which numpy gathers much faster than records."""
-    return troupe.instances.view(np.float32).reshape(-1, INSTANCE.itemsize // 4)
 
 
 def _upload(buffer: moderngl.Buffer, rows: NDArray[np.float32]) -> None:

@@ -114,11 +114,15 @@ def animate(
     instances: Rows,
     feet: NDArray[np.float64],
 ) -> None:
-    """Fills in an instance and the feet for each person. Whoever is not aboard in a seen space gets a size of zero."""
+    """Fills in an instance and the feet for each person.
+
+    Whoever is not aboard in a seen space has a size of zero and feet of NaN, as all must have at first.
+    """
     for index in range(len(instances)):
         memory, figure = memories[index], instances[index]
         if not (_is_aboard(latest.state[index]) and seen[latest.space[index]]):
-            memory.known, figure.size = False, 0.0
+            if memory.known:
+                memory.known, figure.size, feet[index, 0] = False, 0.0, math.nan
             continue
         # Whoever has just come aboard has no earlier place to come from.
         back = (1 - moment.blend) * _is_aboard(previous.state[index])

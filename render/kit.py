@@ -136,7 +136,7 @@ class KitModel:
     def draw(self, sight: Sight) -> None:
         count = _in_sight(self._stock, sight.eye, sight.axes, sight.windows, sight.slack, self._found, self._distances)
         if count:
-            nearest_first = self._found[self._distances[:count].argsort()]
+            nearest_first = self._found.take(self._distances[:count].argsort())
             instances = self._instances[: _list_batches(self._stock, nearest_first, self._instances)]
             self._buffer.orphan(instances.nbytes)
             self._buffer.write(instances)

@@ -1,5 +1,6 @@
 """A rigid shape that is drawn in many places at once."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import moderngl
@@ -50,6 +51,17 @@ class Scatter:
     def draw(self, sight: Sight) -> None:
         if len(self._placements):
             self._prop.draw(self._placements[np.isfinite(sight.distances(self._feet, self._spaces, 0.0, self._radius))])
+
+
+def draw_graded(
+    near: Prop, far: Prop, placements: NDArray[np.void], ranked: tuple[NDArray[np.intp], Vectors], detail_range: float
+) -> None:
+    """Draws what `Sight.ranked` has found, in the finer shape as far as the range."""
+    numbers, distances = ranked
+    if len(numbers):
+        seen, close = placements.take(numbers), bisect_left(distances, detail_range)
+        near.draw(seen[:close])
+        far.draw(seen[close:])
 
 
 def upright(feet: Vectors, headings: Vectors, spaces: NDArray[np.int32]) -> NDArray[np.void]:

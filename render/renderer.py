@@ -24,6 +24,7 @@ from render.sight import Lookout, Sight, joined
 from render.smoke import SmokeTexture
 from render.view_block import Contents, ViewBlock
 from render.water import Water
+from sim.feed import Reading
 from sim.ship.layout import Layout
 
 _MOST_TARGETS = 3  # sizes of view whose buffers are kept
@@ -64,20 +65,20 @@ class Renderer:
         self._targets: dict[tuple[int, int], _Target] = {}
 
     def draw(self, scene: Scene, views: Sequence[View]) -> None:
-        previous, latest, blend = scene.reading.previous, scene.reading.latest, scene.reading.blend
-        ajar = (previous.ajar + blend * (latest.ajar - previous.ajar)).astype(np.float32)
+        ajar = _ajar_in(scene.reading)
         views = [view for view in views if min(view.viewport[2:]) > 0]
         sights = [self._lookout.look(view, ajar) for view in views]
         if not sights:
             return
-        seen = functools.reduce(np.logical_or, (sight.seen for sight in sights))
+        both = joined(sights)
+        seen = both.seen if both else functools.reduce(np.logical_or, (sight.seen for sight in sights))
         self._programs.calm = is_calm(scene.reading) and scene.torch is None
         self._smoke.prepare(scene.smoke, sights, seen)
         self._ship.prepare(scene.reading, ajar)
         self._water.prepare(scene.reading)
-        self._plumes.prepare(latest.plumes)
+        self._plumes.prepare(scene.reading.latest.plumes)
         self._figures.prepare(scene, seen)
-        if both := joined(sights):
+        if both:
             self._draw_views(scene, views, both, ajar)
         else:
             for view, sight in zip(views, sights, strict=True):
@@ -89,7 +90,7 @@ class Renderer:
         self._resources.release()
 
     def _draw_views(self, scene: Scene, views: Sequence[View], sight: Sight, ajar: NDArray[np.float32]) -> None:
-        smoky = bool((self._smoke.smoky & sight.seen).any())
+        smoky = self._smoke.shows_in(sight)
         contents = self._block.fill(scene, sight, ajar, smoky=smoky, submerged=self._water.covers(sight))
         for view in views:
             self._block.use(view)
@@ -138,6 +139,13 @@ class Renderer:
         if len(self._targets) > _MOST_TARGETS:
             self._targets.pop(next(iter(self._targets))).release()
         return self._targets[size]
+
+
+def _ajar_in(reading: Reading) -> NDArray[np.float32]:
+    previous, latest = reading.previous.ajar, reading.latest.ajar
+    if previous.tobytes() == latest.tobytes():
+        return np.array(latest, np.float32)
+    return (previous + reading.blend * (latest - previous)).astype(np.float32)
 
 
 class _Target:

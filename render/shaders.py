@@ -1,5 +1,6 @@
 """Compiles the shaders in `glsl/`, and passes them what every one of them knows about the view."""
 
+import functools
 import re
 from importlib import resources
 from typing import Any, Protocol, TypeVar, cast
@@ -68,6 +69,7 @@ def set_uniform(program: moderngl.Program, name: str, value: Any) -> None:
         uniform.value = value
 
 
+@functools.cache
 def _source(name: str) -> str:
     text = (resources.files("render") / "glsl" / f"{name}.glsl").read_text(encoding="utf-8")
     return _INCLUDE.sub(lambda match: _source(match[1]), text)

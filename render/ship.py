@@ -20,11 +20,11 @@ from render.lamps import LightPlans, plan_light
 from render.mesh import Vectors
 from render.outside import Outside
 from render.programs import Programs
-from render.props import Prop, upright
+from render.props import Prop, draw_graded, upright
 from render.quality import Quality
 from render.scorch import Stains
 from render.shaders import UNITS, Resources
-from render.sight import Sight, nearest_first
+from render.sight import Sight
 from render.tables import table_texture, write_table
 from render.tags import Tags
 from render.wreckage import Wreckage
@@ -50,6 +50,7 @@ class ShipModel:
 
         size = plans.shelter.shape[1], plans.shelter.shape[0]
         self._ajar = keep(table_texture(ctx, np.zeros((len(layout.openings), 1))))
+        self._doors = b""  # what that table holds
         self._textures: dict[str, moderngl.Texture | moderngl.TextureArray] = {
             "materials": keep(_material_texture(ctx, cached(layout.ship, materials.patterns), quality)),
             "lamplight": keep(ctx.texture(size, 4, plans.lamplight, dtype="f2")),
@@ -66,7 +67,9 @@ class ShipModel:
 
     def prepare(self, reading: Reading, ajar: NDArray[np.float32]) -> None:
         """Sets the doors and the loose things, and binds the textures by which everything aboard is lit."""
-        write_table(self._ajar, ajar[:, None])
+        if (doors := ajar.tobytes()) != self._doors:
+            write_table(self._ajar, ajar[:, None])
+            self._doors = doors
         self._stains.prepare(reading.latest.blasts)
         self._chairs.prepare(reading)
         self._barriers.prepare(reading.latest.barriers)
@@ -116,9 +119,7 @@ class _FurnitureModel:
 
     def draw(self, sight: Sight) -> None:
         for feet, spaces, radius, placements, near, far in self._shapes:
-            close, distant = nearest_first(sight.distances(feet, spaces, 0.6, radius), self._detail_range)
-            near.draw(placements[close])
-            far.draw(placements[distant])
+            draw_graded(near, far, placements, sight.ranked(feet, spaces, 0.6, radius), self._detail_range)
 
     def release(self) -> None:
         self._resources.release()

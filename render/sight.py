@@ -8,18 +8,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
 from render.mesh import Vectors
 from render.scene import View
+from render.whereabouts import Whereabouts
 from sim.kernel import kernel
-from sim.ship.layout import OUTSIDE, Layout, Space
+from sim.ship.layout import OUTSIDE, Layout
 
 _IN_DOORWAY = 0.25  # m from an opening within which the eye may see through it whichever way it looks
 _MOST_APART = 0.1  # m between two eyes of one head
 _PARALLEL = 1e-4  # radians
 _CUTAWAY_SLOPE = 0.5  # of the line from the roof's edge up to an eye, above which the roof is taken off
+_SHUT = math.inf, -math.inf, math.inf, -math.inf  # the window of a space that is not seen
+_NONE_SEEN = np.zeros(0, np.intp), np.zeros(0)
 
 
 class Portals(NamedTuple):
@@ -48,9 +50,21 @@ class Sight(NamedTuple):
 
     def distances(self, feet: Vectors, spaces: NDArray[np.int32], lift: float, radius: float) -> Vectors:
         """How far off each ball is, whose centre is `lift` above these points; infinite if it cannot be seen."""
-        found = np.empty(len(feet))
-        _measure(self.eye, self.axes, self.windows, feet, spaces, lift, radius + self.slack, found)
+        found = np.full(len(feet), math.inf)
+        numbers, distances = self.ranked(feet, spaces, lift, radius)
+        found[numbers] = distances
         return found
+
+    def ranked(
+        self, feet: Vectors, spaces: NDArray[np.int32], lift: float, radius: float
+    ) -> tuple[NDArray[np.intp], Vectors]:
+        """Those of the balls that can be seen, nearest first, and how far off they are."""
+        numbers, distances = np.empty(len(feet), np.intp), np.empty(len(feet))
+        count = _measure(self.eye, self.axes, self.windows, feet, spaces, lift, radius + self.slack, numbers, distances)
+        if not count:
+            return _NONE_SEEN
+        order = distances[:count].argsort()
+        return numbers.take(order), distances.take(order)
 
 
 def joined(sights: Sequence[Sight]) -> Sight | None:
@@ -59,12 +73,11 @@ def joined(sights: Sequence[Sight]) -> Sight | None:
         return None
     one, other = sights
     apart = math.dist(one.eye.tolist(), other.eye.tolist())
-    if one.space != other.space or apart > _MOST_APART or np.abs(one.axes - other.axes).max() > _PARALLEL:
+    if one.space != other.space or apart > _MOST_APART or not _are_parallel(one.axes, other.axes):
         return None
-    windows = one.windows.copy()
-    _widen(windows, other.windows)
-    seen, through = one.seen | other.seen, one.through | other.through
-    return one._replace(eye=(one.eye + other.eye) / 2, windows=windows, seen=seen, through=through, slack=apart / 2)
+    eye, windows, seen, through = one.eye.copy(), one.windows.copy(), one.seen.copy(), one.through.copy()
+    _merge(eye, windows, seen, through, other.eye, other.windows, other.seen, other.through)
+    return Sight(one.space, eye, one.axes, windows, seen, through, one.cutaway, apart / 2)
 
 
 def nearest_first(distances: Vectors, detail_range: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -85,10 +98,10 @@ class Lookout:
         openings, outside = layout.openings, len(layout.spaces)
         sides = np.array([(opening.left, opening.right) for opening in openings], np.int32).reshape(-1, 2)
         sides[sides == OUTSIDE] = outside
-        self._boxes = np.array([_box(space) for space in layout.spaces])
-        self._shut = np.tile((math.inf, -math.inf, math.inf, -math.inf), (outside + 1, 1))
-        self._extent = np.array([self._boxes[:, :2].min(axis=0), self._boxes[:, 2:4].max(axis=0)]) - origin[:2]
-        self._roof = self._boxes[:, 5].max() - origin[2]
+        self._whereabouts = Whereabouts(layout)
+        boxes = self._whereabouts.boxes
+        self._extent = np.array([boxes[:, :2].min(axis=0), boxes[:, 2:4].max(axis=0)]) - origin[:2]
+        self._roof = boxes[:, 5].max() - origin[2]
         order = sides.argsort(axis=None)
         self.portals = Portals(
             (np.array([opening.line for opening in openings]).reshape(-1, 2, 2) - origin[:2]).reshape(-1, 4),
@@ -102,55 +115,55 @@ class Lookout:
     def look(self, view: View, ajar: NDArray[np.float32]) -> Sight:
         """In a cutaway every space is seen."""
         outside = len(self._layout.spaces)
-        space = self._space_at(*view.pose.position.tolist())
+        space = self._whereabouts.space_at(*map(float, view.pose.position.tolist()))
         eye, axes = view.pose.position - self._origin, np.array(view.pose.axes, np.float64, order="C")
         windows, through = np.empty((outside + 1, 4)), np.zeros(len(ajar), np.bool_)
+        seen = np.empty(outside + 1, np.bool_)
         cutaway, space = space is None and self._looks_down_on_rooms(eye), outside if space is None else space
         if cutaway:
-            windows[:] = view.frustum
+            windows[:], seen[:] = view.frustum, True
         else:
-            windows = self._shut.copy()
-            windows[space] = view.frustum
-            pending = np.zeros(outside + 1, np.bool_)
-            pending[space] = True
-            _flood(self.portals, ajar, eye, axes, windows, through, pending)
-        return Sight(space, eye, axes, windows, windows[:, 0] < windows[:, 1], through, cutaway)
+            _shut_all_but(space, tuple(map(float, view.frustum)), windows, seen)
+            _flood(self.portals, ajar, eye, axes, windows, through, seen)
+        return Sight(space, eye, axes, windows, seen, through, cutaway)
 
     def _looks_down_on_rooms(self, eye: Vectors) -> bool:
         beside = float(np.maximum(self._extent[0] - eye[:2], eye[:2] - self._extent[1]).max())
         return bool(eye[2] - self._roof > _CUTAWAY_SLOPE * max(beside, 0))
 
-    def _space_at(self, x: float, y: float, z: float) -> int | None:
-        """As the layout's, but quicker where only one room is in question."""
-        index = _only_box(self._boxes, x, y, z)
-        space = self._layout.spaces[index]
-        if index >= 0 and space.flight is None and shapely.intersects_xy(space.floor, x, y):
-            return index
-        return self._layout.space_at(x, y, z)
 
-
-def _box(space: Space) -> tuple[float, ...]:
-    top = space.elevation + space.height + (space.flight.rise if space.flight else 0.0)
-    return *space.floor.bounds, space.elevation, top
+def _are_parallel(axes: Vectors, others: Vectors) -> bool:
+    return axes.tobytes() == others.tobytes() or bool(np.abs(axes - others).max() <= _PARALLEL)
 
 
 @kernel
-def _only_box(boxes: Vectors, x: float, y: float, z: float) -> int:
-    """The box that holds the point, or -1 unless there is just one."""
-    found, count = -1, 0
-    for index in range(len(boxes)):
-        box = boxes[index]
-        if box[4] <= z <= box[5] and box[0] <= x <= box[2] and box[1] <= y <= box[3]:
-            found, count = index, count + 1
-    return found if count == 1 else -1
+def _merge(
+    eye: Vectors,
+    windows: Vectors,
+    seen: NDArray[np.bool_],
+    through: NDArray[np.bool_],
+    other_eye: Vectors,
+    other_windows: Vectors,
+    other_seen: NDArray[np.bool_],
+    other_through: NDArray[np.bool_],
+) -> None:
+    for axis in range(3):
+        eye[axis] = (eye[axis] + other_eye[axis]) / 2
+    for opening in range(len(through)):
+        through[opening] |= other_through[opening]
+    for space in range(len(seen)):
+        if other_seen[space]:
+            seen[space] = True
+            for low in (0, 2):
+                windows[space, low] = min(windows[space, low], other_windows[space, low])
+                windows[space, low + 1] = max(windows[space, low + 1], other_windows[space, low + 1])
 
 
 @kernel
-def _widen(windows: Vectors, others: Vectors) -> None:
+def _shut_all_but(own: int, frustum: tuple[float, ...], windows: Vectors, pending: NDArray[np.bool_]) -> None:
     for space in range(len(windows)):
-        for low in (0, 2):
-            windows[space, low] = min(windows[space, low], others[space, low])
-            windows[space, low + 1] = max(windows[space, low + 1], others[space, low + 1])
+        window, pending[space] = windows[space], space == own
+        window[0], window[1], window[2], window[3] = frustum if space == own else _SHUT
 
 
 @kernel
@@ -163,7 +176,7 @@ def _flood(
     through: NDArray[np.bool_],
     pending: NDArray[np.bool_],
 ) -> None:
-    """Widens the windows of the neighbours of each pending space, until none grows."""
+    """Widens the windows of the neighbours of each pending space, until none grows. It leaves the seen ones marked."""
     growing = True
     while growing:
         growing = False
@@ -187,6 +200,8 @@ def _flood(
                         window[0], window[1] = min(left, window[0]), max(right, window[1])
                         window[2], window[3] = min(down, window[2]), max(up, window[3])
                         pending[beyond] = growing = True
+    for space in range(len(pending)):
+        pending[space] = windows[space, 0] < windows[space, 1]
 
 
 @kernel
@@ -228,12 +243,13 @@ def _measure(
     spaces: NDArray[np.int32],
     lift: float,
     radius: float,
-    found: Vectors,
-) -> None:
+    numbers: NDArray[np.intp],
+    distances: Vectors,
+) -> int:
+    count = 0
     for index in range(len(feet)):
         window = windows[spaces[index]]
         if window[0] >= window[1]:
-            found[index] = math.inf
             continue
         x, y, depth = _in_view(axes, feet[index, 0] - eye[0], feet[index, 1] - eye[1], feet[index, 2] + lift - eye[2])
         seen = (
@@ -243,7 +259,10 @@ def _measure(
             and window[2] * depth - y < radius * _secant(window[2])
             and y - window[3] * depth < radius * _secant(window[3])
         )
-        found[index] = math.sqrt(x * x + y * y + depth * depth) if seen else math.inf
+        if seen:
+            numbers[count], distances[count] = index, math.sqrt(x * x + y * y + depth * depth)
+            count += 1
+    return count
 
 
 @kernel

@@ -12,7 +12,7 @@ from render.mesh import Vectors
 from render.packing import atlas_width, pack
 from render.shaders import UNITS, Resources
 from render.sight import Sight
-from render.smoke_tiles import Tile, cut_tiles, whole_tile
+from render.smoke_tiles import Tile, cut_tiles, load_cutter, whole_tile
 from render.tables import table_texture, write_table
 from sim.hazard.grid import LAYERS, Patch, SmokeVolume
 from sim.ship.layout import Layout
@@ -39,6 +39,7 @@ class SmokeTexture:
         self._areas = np.append((bounds[:, 2:] - bounds[:, :2]).prod(axis=1), np.inf)  # which tiles cover
         self._cutaway = False
         self._arrange(())
+        load_cutter()
 
     def prepare(self, volumes: Sequence[SmokeVolume], sights: Sequence[Sight], seen: NDArray[np.bool_]) -> None:
         """Uploads what is new and seen. Then `smoky` says which seen spaces hold smoke, with the cutaway last."""
@@ -48,7 +49,7 @@ class SmokeTexture:
             self._arrange(patches)
         shown = []
         for shelf, volume in zip(self._shelves, volumes, strict=True):
-            if (in_sight := seen[shelf.spaces]).any():
+            if np.count_nonzero(in_sight := seen.take(shelf.spaces)):
                 shelf.upload(volume, self._texture)
                 if len(tiles := (in_sight & shelf.smoky).nonzero()[0]):
                     shelf.rows[tiles, 2, 3] = volume.blend
@@ -56,10 +57,13 @@ class SmokeTexture:
         if shown:
             spaces, rows, shaded = map(np.concatenate, zip(*shown, strict=True))
             self._list_tiles(spaces, rows, shaded, sights[0].eye)
-        elif self.smoky.any():
+        elif self._listed:
             self._list_tiles(np.zeros(0, np.intp), np.zeros((0, _TILE_ROWS, 4), np.float32), np.zeros(0), sights[0].eye)
         self._texture.use(UNITS["smoke"])
         self._table.use(UNITS["tiles"])
+
+    def shows_in(self, sight: Sight) -> bool:
+        return self._listed and bool((self.smoky & sight.seen).any())
 
     def release(self) -> None:
         self._resources.release()
@@ -78,7 +82,7 @@ class SmokeTexture:
         self._texture.repeat_x = self._texture.repeat_y = self._texture.repeat_z = False
         rows = outside + 1 + _TILE_ROWS * sum(map(len, groups))
         self._table = self._resources.keep(table_texture(self._ctx, np.zeros((rows, 4))))
-        self.smoky = np.zeros(outside + 1, np.bool_)
+        self.smoky, self._listed = np.zeros(outside + 1, np.bool_), False
 
     def _list_tiles(self, spaces: NDArray[np.intp], rows: NDArray[np.float32], shaded: Vectors, eye: Vectors) -> None:
         """The table opens with each space's first row, its count of tiles, and the share of its lamplight that is lost.
@@ -93,7 +97,7 @@ class SmokeTexture:
         index[:, 0], index[:, 1] = len(counts) + _TILE_ROWS * (counts.cumsum() - counts), counts
         index[:, 2] = _MOST_SHADE * np.minimum(np.bincount(spaces, shaded, len(counts)) / self._areas, 1)
         write_table(self._table, np.concatenate([index, rows.reshape(-1, 4)]))
-        self.smoky = counts > 0
+        self.smoky, self._listed = counts > 0, len(spaces) > 0
 
 
 class _Shelf:
@@ -105,11 +109,10 @@ class _Shelf:
         self._cells = np.full((LAYERS, self.height, width), -1, np.intp)
         self._owners = np.zeros((self.height, width), np.intp)
         self.spaces = np.array([tile.space for tile in tiles], np.intp)
-        self.rows = np.zeros((len(tiles), _TILE_ROWS, 4), np.float32)
+        self.rows = _describe(patch, tiles, np.add(np.reshape(corners, (-1, 2)), (0, bottom)), origin)
         for number, (tile, (x, y)) in enumerate(zip(tiles, corners, strict=True)):
             part = np.s_[y : y + tile.size[1], x : x + tile.size[0]]
             self._cells[:, part[0], part[1]], self._owners[part] = tile.cells, number
-            self.rows[number] = _describe(patch, tile, np.array([x, bottom + y]), origin)
         self.smoky = np.zeros(len(tiles), np.bool_)
         self._frames: list[_Frame] = []
 
@@ -137,16 +140,14 @@ class _Shelf:
         return _Frame(codes, values.astype(np.float16).take(tiled), smoky, shaded)
 
 
-def _describe(patch: Patch, tile: Tile, corner: NDArray[np.intp], origin: Vectors) -> Vectors:
-    start = np.array(patch.origin) - origin[:2] + patch.cell * np.array(tile.corner)
-    heights = patch.heights - origin[2]
-    return np.array(
-        [
-            (*start, patch.floor - origin[2], 0),
-            (*(start + patch.cell * np.array(tile.size)), patch.top - origin[2], 0),
-            (*(corner - start / patch.cell), 1 / patch.cell, 0),
-            (*(corner + 0.5), *(corner + tile.size - 0.5)),
-            *heights[:-1].reshape(2, 4),
-            *(1 / np.maximum(np.diff(heights), 1e-3)).reshape(2, 4),
-        ]
-    )
+def _describe(patch: Patch, tiles: Sequence[Tile], corners: NDArray[np.intp], origin: Vectors) -> NDArray[np.float32]:
+    """`corners` are the tiles' own in the texture."""
+    sizes = np.reshape([tile.size for tile in tiles], (-1, 2))
+    starts = np.array(patch.origin) - origin[:2] + patch.cell * np.reshape([tile.corner for tile in tiles], (-1, 2))
+    heights, rows = patch.heights - origin[2], np.zeros((len(tiles), _TILE_ROWS, 4), np.float32)
+    rows[:, 0, :2], rows[:, 0, 2] = starts, patch.floor - origin[2]
+    rows[:, 1, :2], rows[:, 1, 2] = starts + patch.cell * sizes, patch.top - origin[2]
+    rows[:, 2, :2], rows[:, 2, 2] = corners - starts / patch.cell, 1 / patch.cell
+    rows[:, 3, :2], rows[:, 3, 2:] = corners + 0.5, corners + sizes - 0.5
+    rows[:, 4:6], rows[:, 6:] = heights[:-1].reshape(2, 4), (1 / np.maximum(np.diff(heights), 1e-3)).reshape(2, 4)
+    return rows

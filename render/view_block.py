@@ -1,6 +1,9 @@
-"""Fills the uniform block of `view.glsl`, from which every shader learns about the view."""
+"""Fills the uniform block of `view.glsl`, from which every shader learns about the view.
 
-import functools
+It is packed from plain numbers, which takes a fraction of the time that numpy needs for so many small fields.
+"""
+
+import struct
 from enum import IntEnum
 
 import moderngl
@@ -13,21 +16,23 @@ from render.hull import FREEBOARD, hull_of
 from render.mesh import Vectors
 from render.scene import Frustum, Scene, View
 from render.sight import Portals, Sight
-from sim.kernel import record
 from sim.ship.layout import Layout
 
 _NEAR = 0.05  # m
 _MOST_PORTALS = 48
 
-_BLOCK = record(
-    to_clip="(4,4)f4", axes="(3,4)f4", frustum="4f4", eye="3f4", time="f4",
-    near="f4", sea_level="f4", fade="f4",
-    glow_count="i4", flame_count="i4", portal_count="i4", eye_space="i4", open_air="i4", corner="2i4",
-    gloom="f4", sun="f4", zenith="3f4", fog="f4", lamps="3f4", stray_light="f4", submerged="f4",
-    vignette="f4", measuring="f4", cutaway="f4", torch_position="3f4", torch_on="f4", torch_aim="4f4",
-    keel="4f4", hull="4f4",
-    glows=f"({MOST_GLOWS},8)f4", flames=f"({MOST_FLAMES},8)f4", portals=f"({_MOST_PORTALS},8)f4",
-)  # fmt: skip
+# The block's parts in their order, as std140 lays them out. Each `x` is a byte of padding.
+_EYE = struct.Struct("16f 3f4x 3f4x 3f4x 4f 3f")  # from `to_clip` to `eye`
+_MOMENT = struct.Struct("4f 5i")  # from `time` to `open_air`
+_CORNER = struct.Struct("2i")
+_AIR = struct.Struct("12f")  # from `gloom` to `vignette`
+_MEASURING = struct.Struct("f")
+_TORCH = struct.Struct("f 4f 3f4x")  # from `cutaway` to `torch_aim`
+_HULL = struct.Struct("4f 3f4x")
+_ROW = struct.Struct("8f")  # a glow, a flame or a portal
+_SIZE = sum(part.size for part in (_EYE, _MOMENT, _CORNER, _AIR, _MEASURING, _TORCH, _HULL))
+_SIZE += _ROW.size * (MOST_GLOWS + MOST_FLAMES + _MOST_PORTALS)
+_NO_TORCH = (0.0,) * 7
 
 
 class Contents(IntEnum):
@@ -41,62 +46,55 @@ class Contents(IntEnum):
 class ViewBlock:
     def __init__(self, ctx: moderngl.Context, layout: Layout, origin: Vectors, portals: Portals) -> None:
         self._layout, self._origin, self._portals = layout, origin, portals
-        hull, self._blank = hull_of(layout), np.zeros(1, _BLOCK)
-        self._blank["keel"] = *(hull.keel.place((hull.stern, 0, 0)) - origin)[:2], *hull.keel.axes[0, :2]
+        hull = hull_of(layout)
+        keel = *(hull.keel.place((hull.stern, 0, 0)) - origin)[:2], *hull.keel.axes[0, :2]
         stem = hull.stem(hull.lowest - FREEBOARD)
-        self._blank["hull"] = hull.shoulder - hull.stern, stem - hull.stern, hull.half_beam, 0
-        self._block = self._blank.copy()
-        self._to_view = np.identity(4)
-        self._buffer = ctx.buffer(reserve=_BLOCK.itemsize, dynamic=True)
+        self._hull = _HULL.pack(*keel, hull.shoulder - hull.stern, stem - hull.stern, hull.half_beam)
+        self._portal_rows = np.column_stack([portals.ends, portals.sides, portals.heights]).astype(np.float32)
+        self._moment = self._air = self._rest = b""  # what lies between the fields of each eye
+        self._buffer = ctx.buffer(reserve=_SIZE, dynamic=True)
 
     def fill(self, scene: Scene, sight: Sight, ajar: NDArray[np.float32], *, smoky: bool, submerged: bool) -> Contents:
         """With what is the same for every eye that shares this sight."""
         time, portals = scene.reading.time, self._portals
         flames, glows = flames_and_glows(scene.reading.latest, self._layout, self._origin, sight, portals, ajar, time)
-        through = np.flatnonzero(sight.through)
+        through = self._portal_rows.compress(sight.through, axis=0)
         if len(through) > _MOST_PORTALS:
-            through = through[np.hypot(*(portals.ends[through, :2] - sight.eye[:2]).T).argsort()[:_MOST_PORTALS]]
-        self._block = self._blank.copy()
-        row = self._block[0]
-        row["time"], row["near"], row["sea_level"], row["fade"] = time, _NEAR, -FREEBOARD, scene.fade
-        row["glow_count"], row["flame_count"], row["portal_count"] = len(glows), len(flames), len(through)
-        row["eye_space"], row["open_air"], row["cutaway"] = sight.space, len(sight.seen) - 1, sight.cutaway
-        row["submerged"], row["vignette"] = submerged, scene.vignette
-        if (torch := scene.torch) is not None:
-            row["torch_on"], row["torch_position"] = 1, torch.position - self._origin
-            row["torch_aim"][:3] = -torch.axes[:, 2]
-        for name, value in ambience_of(scene.reading, cutaway=sight.cutaway)._asdict().items():
-            row[name] = value
-        row["glows"][: len(glows)], row["flames"][: len(flames)] = glows or 0, flames or 0
-        row["portals"][: len(through), :4] = portals.ends[through]
-        row["portals"][: len(through), 4:6] = portals.sides[through]
-        row["portals"][: len(through), 6:] = portals.heights[through]
+            gaps = np.hypot(*(portals.ends[sight.through, :2] - sight.eye[:2]).T)
+            through = through[gaps.argsort()[:_MOST_PORTALS]]
+        counts = len(glows), len(flames), len(through)
+        self._moment = _MOMENT.pack(time, _NEAR, -FREEBOARD, scene.fade, *counts, sight.space, len(sight.seen) - 1)
+        zenith, fog, lamps, stray_light, gloom, sun = ambience_of(scene.reading, cutaway=sight.cutaway)
+        self._air = _AIR.pack(gloom, sun, *zenith.tolist(), fog, *lamps, stray_light, submerged, scene.vignette)
+        torch = (*(scene.torch.position - self._origin), 1, *-scene.torch.axes[:, 2]) if scene.torch else _NO_TORCH
+        lights = _packed(glows, MOST_GLOWS) + _packed(flames, MOST_FLAMES)
+        ways = through.tobytes().ljust(_MOST_PORTALS * _ROW.size, b"\0")
+        self._rest = _TORCH.pack(sight.cutaway, *torch) + self._hull + lights + ways
         if submerged:
             return Contents.NOTHING
         return Contents.FLAMES if flames else Contents.SMOKE if smoky else Contents.NOTHING
 
     def use(self, view: View) -> None:
-        row, eye, axes = self._block[0], view.pose.position - self._origin, view.pose.axes
-        to_view = self._to_view
-        to_view[:3, :3], to_view[:3, 3] = axes.T, -eye @ axes
-        row["to_clip"], row["axes"][:, :3] = (_projection(view.frustum) @ to_view).T, axes.T
-        row["frustum"], row["eye"], row["corner"], row["measuring"] = view.frustum, eye, view.viewport[:2], view.linear
-        self._buffer.write(self._block)
+        eye, (right, up, back) = (view.pose.position - self._origin).tolist(), view.pose.axes.T.tolist()
+        own = _EYE.pack(*_to_clip(view.frustum, eye, right, up, back), *right, *up, *back, *view.frustum, *eye)
+        corner, measuring = _CORNER.pack(*view.viewport[:2]), _MEASURING.pack(view.linear)
+        self._buffer.write(b"".join((own, self._moment, corner, self._air, measuring, self._rest)))
         self._buffer.bind_to_uniform_block(0)
 
     def release(self) -> None:
         self._buffer.release()
 
 
-@functools.lru_cache(maxsize=4)
-def _projection(frustum: Frustum) -> Vectors:
-    """With the far plane at infinity, so that a depth of d lies `_NEAR / (1 - d)` ahead."""
+def _packed(rows: list[tuple[float, ...]], room: int) -> bytes:
+    return b"".join([_ROW.pack(*row) for row in rows]).ljust(room * _ROW.size, b"\0")
+
+
+def _to_clip(frustum: Frustum, eye: list[float], *axes: list[float]) -> list[float]:
+    """Column after column. The far plane is at infinity, so that a depth of d lies `_NEAR / (1 - d)` ahead."""
     left, right, down, up = frustum
-    return np.array(
-        [
-            (2 / (right - left), 0, (right + left) / (right - left), 0),
-            (0, 2 / (up - down), (up + down) / (up - down), 0),
-            (0, 0, -1, -2 * _NEAR),
-            (0, 0, -1, 0),
-        ]
-    )
+    to_view = [(x, y, z, -(x * eye[0] + y * eye[1] + z * eye[2])) for x, y, z in axes]
+    matrix: list[float] = []
+    for x, y, z in zip(*to_view, strict=True):
+        matrix += (2 * x + (right + left) * z) / (right - left), (2 * y + (up + down) * z) / (up - down), -z, -z
+    matrix[-2] -= 2 * _NEAR
+    return matrix

@@ -34,23 +34,27 @@ class Water:
         self._centroids -= origin[:2]
         self._planes = np.tile(_DRY, (len(layout.spaces) + 1, 1))  # z as a * x + b * y + c; the open air is last
         self._wet = np.zeros(len(self._planes), np.bool_)
+        self._flooded = False
         self._table = keep(table_texture(ctx, self._planes))
 
     def prepare(self, reading: Reading) -> None:
         """Binds the table of planes, by which everything under water is tinted."""
-        if reading.latest.water_levels is not None or self._wet.any():
+        if reading.latest.water_levels is not None or self._flooded:
             self._place(reading)
+            self._flooded = bool(self._wet.any())
             write_table(self._table, self._planes)
         self._table.use(UNITS["waters"])
 
     def covers(self, sight: Sight) -> bool:
         """Whether the eye is under water."""
+        if not self._flooded:
+            return False
         (a, b, c, _), (x, y, z) = self._planes[sight.space].tolist(), sight.eye.tolist()
         return bool(self._wet[sight.space] and z < a * x + b * y + c)
 
     def draw(self, sight: Sight) -> None:
         """It needs blending, and both faces."""
-        if not self._wet.any():
+        if not self._flooded:
             return
         for first, last in self._starts[runs_of(self._wet & sight.seen)].tolist():
             self._surfaces.render(first=first, vertices=last - first)

@@ -9,6 +9,7 @@ from render import sight
 from render.escape_routes import EscapeRoutes
 from render.furniture import chair_shape, furniture_shape
 from render.lamps import place_lamps
+from render.whereabouts import Whereabouts
 from sim.scenario.file import load_scenario
 from sim.ship.draft import Draft
 from sim.ship.furniture import Furniture, chairs_of
@@ -20,9 +21,23 @@ def green(light):
     return (light[..., 1] > 0.08) & (light[..., 0] < 0.3 * light[..., 1]) & (light[..., 2] < 0.5 * light[..., 1])
 
 
+def test_an_eye_is_found_in_the_space_that_the_layout_names():
+    layout, random = load_scenario("cabin-fire").layout, np.random.default_rng(2)
+    whereabouts, points = Whereabouts(layout), []
+    for space in layout.spaces:
+        low, high = np.reshape(space.floor.bounds, (2, 2))
+        edge = space.edges[random.integers(len(space.edges))]
+        for x, y in (*random.uniform(low - 0.3, high + 0.3, (2, 2)), edge[0], edge.mean(axis=0)):
+            points += [(x, y, space.elevation + up) for up in (0, random.uniform(-0.5, 4))]
+    found = [whereabouts.space_at(*point) for point in points]
+    assert found == [layout.space_at(*point) for point in points]
+    assert None in found
+    assert len(set(found)) > len(layout.spaces) / 2
+
+
 def test_looking_through_openings_leaves_out_nothing_that_can_be_seen(tmp_path, monkeypatch):
     def see_everything(portals, ajar, eye, axes, windows, through, pending):
-        windows[:] = -9, 9, -9, 9
+        windows[:], pending[:] = (-9, 9, -9, 9), True
 
     random = np.random.default_rng(1)
     with studio_of(tmp_path, TWO_DECKS) as studio:
