@@ -118,7 +118,7 @@ def _prepare(
     tell("Boarding the passengers...")
     with making_what_lasts(), showing_compilation():
         world = stack.enter_context(World(scenario, avatars, spare))
-    recorder = stack.enter_context(Recorder(world, options.out))
+        recorder = stack.enter_context(Recorder(world, options.out))
     if restart:
         with progress_bar("Going back to that moment") as progress:
             restart.recording.retrace(world, restart.at, progress)

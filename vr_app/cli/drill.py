@@ -71,9 +71,12 @@ def drill(
     wishes = Wearer(wearer, heat, impact, cap)
     from files.cache import caching
     from files.home import cache_folder
-    from sim.scenario.file import load_scenario
-    from vr_app.drill import Options, run_drill
-    from vr_app.settings import load_settings
+    from vr_app.start_up import making_what_lasts
+
+    with making_what_lasts():
+        from sim.scenario.file import load_scenario
+        from vr_app.drill import Options, run_drill
+        from vr_app.settings import load_settings
 
     level = quality.value if quality else load_settings().quality
     options = Options(
@@ -81,7 +84,9 @@ def drill(
     )
     with caching(cache_folder()):
         if recorded is None:
-            raise typer.Exit(run_drill(load_scenario(scenario, seed), options))
+            with making_what_lasts():
+                loaded = load_scenario(scenario, seed)
+            raise typer.Exit(run_drill(loaded, options))
         restart = _restart(recorded, at or 0.0, options.out)
         raise typer.Exit(run_drill(restart.recording.uncut_scenario, dataclasses.replace(options, restart=restart)))
 
