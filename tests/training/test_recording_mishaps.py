@@ -9,10 +9,12 @@ from pathlib import Path
 import pytest
 
 from files.errors import InputError
-from sim.commands import SetDoor, SoundAlarm, Stamped
+from sim.commands import MoveAvatar, SetDoor, SoundAlarm, Stamped
 from sim.hazard.bake import bake
 from sim.results import people_rows, summarise
+from sim.ship.layout import OUTSIDE
 from sim.ship.model import DoorState
+from sim.ship.walls import Place
 from sim.snapshot import Alarm
 from sim.world import World
 from tests.support import ROOT, make_scenario, musterdeck, write_scenario
@@ -251,3 +253,14 @@ def test_a_drill_goes_on_from_a_moment_and_its_recording_has_the_past(tmp_path):
     assert new.summary == json.loads((tmp_path / "second/summary.json").read_text())
     refused = musterdeck("drill", "--from", first, *flags, "--out", first)
     assert (refused.returncode, "another folder" in refused.stderr) == (2, True)
+
+
+def test_the_recording_of_a_trainee_who_left_by_an_exit_opens_and_can_be_retraced(tmp_path):
+    scenario = make_scenario(tmp_path, group=PEOPLE, trainee={"deck": "upper", "position": [16.7, 7.5]})
+    with World(scenario, avatars=1) as world, Recorder(world, tmp_path):
+        world.send(MoveAvatar(0, Place(OUTSIDE, 16.7, 8.2, 2.8), 0.0, 1.65), "trainee")
+        world.run(2)
+    recording = open_recording(tmp_path)
+    assert recording.log().snapshots[-1].avatars[0].place.space == OUTSIDE
+    with recording.world_at(2) as world:
+        assert summarise(world)["trainee"]["exit"] == "port"

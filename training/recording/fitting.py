@@ -15,7 +15,7 @@ from sim.demeanour import Activity, Mental, Physical, Stance
 from sim.hazard.air import QUANTITIES
 from sim.hazard.zones.network import Network
 from sim.ship.furniture import chairs_of
-from sim.ship.layout import Layout
+from sim.ship.layout import OUTSIDE, Layout
 from sim.ship.model import DoorState
 from sim.ship.walls import Place
 from sim.snapshot import Event, PersonState, Snapshot
@@ -103,6 +103,8 @@ class Fitting:
         elif isinstance(value, int):
             if name in self._counts and not 0 <= value < self._counts[name]:
                 raise ValueError(f"there is no {name} {value}")
+        elif isinstance(value, Place) and value.space == OUTSIDE:  # a trainee who has left by an exit
+            self._check("", value[1:])
         elif type(value) is tuple:
             for item in value:
                 self._check(name, item)
