@@ -16,7 +16,7 @@ from haptics.vest import Vest
 from input.body import Body
 from sim.clock import TICKS_PER_SECOND, tick_at
 from sim.hazard.shown import ShownSmoke
-from sim.results import RESULT_FILES, describe, write_results
+from sim.results import RESULT_FILES, describe
 from sim.scenario.model import Scenario
 from sim.snapshot import Snapshot
 from sim.worker import Worker
@@ -32,6 +32,7 @@ from vr_app.frame_loop import run_frames
 from vr_app.hints import drill_hints, headset_hints, window_hints
 from vr_app.interrupts import Interrupts, catch_interrupts
 from vr_app.lesson_pilot import autopilot_for
+from vr_app.safekeeping import store
 from vr_app.settings import Preferences, Settings, settings_path
 from vr_app.sound.player import Track, playing
 from vr_app.start_up import making_what_lasts, showing_compilation
@@ -39,7 +40,7 @@ from vr_app.station.session import Session
 from vr_app.trainee import Trainee
 
 _FAULT_REPORT = "fault.txt"
-_FAILED = 1
+_FAILED, _UNWRITTEN = 1, 2  # exit statuses
 _SLICE = 2.0  # simulated seconds between looks for Ctrl-C
 _SPARE = 100  # people whom an instructor can add
 
@@ -93,16 +94,13 @@ def run_drill(scenario: Scenario, options: Options, display: Display | None = No
             if ending:
                 tell(ending.message)
         finally:
-            recorder.close(shown := {"display": display.name, "frames": display.frames})
-            if recorder.trouble:
-                tell(recorder.trouble)
-            summary = write_results(world, options.out, shown)
+            stored = store(world, recorder, options.out, {"display": display.name, "frames": display.frames})
     if preferences.trouble:
         tell(f"The settings were not saved. {preferences.trouble}")
-    print(describe(summary))
-    debrief_drill(options.out, interrupts.received)
-    tell(f"The results are in {options.out}.")
-    return ending.status if ending else 0
+    print(describe(stored.summary))
+    debrief_drill(stored.folder, interrupts.received)
+    tell(f"The results are in {stored.folder}.")
+    return (ending.status if ending else 0) if stored.as_asked else _UNWRITTEN
 
 
 def _prepare(
@@ -143,7 +141,11 @@ class _Drill:
         except InputError:
             raise
         except Exception as fault:
-            write_text(report := self._options.out / _FAULT_REPORT, traceback.format_exc())
+            details = traceback.format_exc()
+            try:
+                write_text(report := self._options.out / _FAULT_REPORT, details)
+            except InputError:
+                return _Ending(f"A fault in Musterdeck ended the drill.\n{details}", _FAILED)
             return _Ending(f"A fault in Musterdeck ended the drill: {fault!r}. The details are in {report}.", _FAILED)
         return _Ending(self._interrupts.message, self._interrupts.status) if self._interrupts.received() else None
 

@@ -8,15 +8,17 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from files.errors import InputError
 from input.body import Body
 from input.intent import Intent
 from render.offscreen import Offscreen
 from render.scene import Scene
 from sim.ship.layout import Layout
+from vr_app.cli.terminal import tell
 from vr_app.display import Frame
 from vr_app.flat import FlatView
 from vr_app.hud import Hud
-from vr_app.reel import open_reel
+from vr_app.reel import Reel, open_reel
 from vr_app.sound.player import Track
 
 FILM = "drill.mp4"
@@ -61,6 +63,7 @@ class FilmDisplay:
         self._offscreen = offscreen
         self._view = FlatView(offscreen.ctx, layout, quality)
         self._schedule = Schedule()
+        self._reel: Reel | None = None
         self._steps = 0
         self._moment = 0.0
 
@@ -83,8 +86,12 @@ class FilmDisplay:
     ) -> Iterator[None]:
         """Frames belong inside this. `advance` lets simulated seconds pass."""
         self._until, self._advance, self._progress = until, advance, progress
-        with open_reel(path, _SIZE, _PICTURES_PER_SECOND, track) as self._reel:
+        with contextlib.ExitStack() as self._reeling:
+            with self._or_no_film():
+                self._reel = self._reeling.enter_context(open_reel(path, _SIZE, _PICTURES_PER_SECOND, track))
             yield
+            with self._or_no_film():
+                self._reeling.close()
         progress(1.0)
 
     def begin_frame(self) -> Frame:
@@ -93,14 +100,28 @@ class FilmDisplay:
         if moment > before:
             self._advance(moment - before)
         self._progress(min(max(self._schedule.spent, moment / max(self._until, _STEP)), 0.99))
-        return Frame(moment - before, Intent(), wanted=self._schedule.due(moment))
+        return Frame(moment - before, Intent(), wanted=self._reel is not None and self._schedule.due(moment))
 
     def show(self, scene: Scene, body: Body, hud: Hud) -> None:
         start = time.perf_counter()
         self._view.draw(scene, body, hud, self._offscreen.framebuffer, (0, 0, *_SIZE))
-        self._reel.add(self._offscreen.read())
+        if self._reel:
+            with self._or_no_film():
+                self._reel.add(self._offscreen.read())
         moving = body.moving or hud.notice is not None
         self._schedule.taken(self._moment, time.perf_counter() - start, moving=moving)
+
+    @contextlib.contextmanager
+    def _or_no_film(self) -> Iterator[None]:
+        """A film that the disk will not take is given up, which frees its room, and the drill goes on."""
+        try:
+            with contextlib.ExitStack() as on_failure:
+                on_failure.push(self._reeling)
+                yield
+                on_failure.pop_all()
+        except InputError as error:
+            self._reel = None
+            tell(f"{error} There will be no film.")
 
 
 @contextlib.contextmanager

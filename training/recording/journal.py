@@ -39,6 +39,10 @@ class JournalWriter:
         self._file = path.open("xb", buffering=0)
         self._waiting = deque([_MAGIC])
 
+    @property
+    def unwritten(self) -> bytes:
+        return b"".join(self._waiting)
+
     def add(self, kind: bytes, tick: int, content: object) -> None:
         body = zlib.compress(msgspec.msgpack.encode(content, enc_hook=plain_number))
         record = _HEAD.pack(kind, tick, len(body)) + body

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import queue
+import shutil
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -80,6 +81,20 @@ class Recorder:
             Results({**summarise(world), **(extra or {})}, people_rows(world), final=True, whole=world.finished)
         )
         self._thread.join()
+
+    @property
+    def is_all_written(self) -> bool:
+        """Once closed: whether the disk took everything that it was offered."""
+        return not self._journal.unwritten
+
+    def copy_to(self, folder: Path) -> None:
+        """Once closed: writes the whole recording within another folder, with what its own disk would not take."""
+        try:
+            shutil.copytree(self._folder, folder / RECORDING)
+            with (folder / RECORDING / JOURNAL).open("ab") as journal:
+                journal.write(self._journal.unwritten)
+        except OSError as error:
+            raise InputError(f"{folder}: cannot be written: {error.strerror or error}.") from error
 
     def _hand_over(self, item: _Item) -> None:
         if self._thread.is_alive():
