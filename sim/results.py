@@ -9,6 +9,7 @@ from typing import Any, TextIO
 import numpy as np
 
 from files.output import replacing, write_csv, write_text
+from sim.avatar import Trainee
 from sim.census import Entry, breakdown, outcome_of, take_census
 from sim.clock import TICKS_PER_SECOND
 from sim.crowd.population import PERSON_TYPES
@@ -87,19 +88,23 @@ def _summarise(world: World, census: Sequence[Entry]) -> dict[str, Any]:
         **breakdown(world, census),
         **hotspots(world.traffic, world.scenario.layout, (last_out or world.time) - (world.alarm_time or 0.0)),
     }
-    for trainee in world.trainees[:1]:
-        outcome, goal, time = outcome_of(world, world.crowd.rows[trainee.index])
-        position = [round(value, 3) for value in trainee.body.pose.place[1:]]
-        health = round(trainee.body.health, 3)
-        summary["trainee"] = {
-            "outcome": outcome,
-            "exit": goal,
-            "time": time,
-            "health": health,
-            "cause": world.harm.causes()[trainee.index],
-            "position": position,
-        }
+    if world.trainees:
+        summary["trainee"], *others = (_fate(world, trainee) for trainee in world.trainees)
+        if others:
+            summary["other_trainees"] = others
     return summary
+
+
+def _fate(world: World, trainee: Trainee) -> dict[str, Any]:
+    outcome, goal, time = outcome_of(world, world.crowd.rows[trainee.index])
+    return {
+        "outcome": outcome,
+        "exit": goal,
+        "time": time,
+        "health": round(trainee.body.health, 3),
+        "cause": world.harm.causes()[trainee.index],
+        "position": [round(value, 3) for value in trainee.body.pose.place[1:]],
+    }
 
 
 def describe(summary: Mapping[str, Any]) -> str:

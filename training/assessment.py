@@ -3,13 +3,15 @@
 The score is the share of the observed objectives' weight that was met. A critical error fails the lesson whatever the
 score. A drill that was cut short is held against nobody: what more time could have changed is not observed, and there
 is no result unless the rest decides it.
+
+A lone trainee answers for every objective. Among several, each answers for their own deeds, and what became of the
+people and the ship is judged apart, as the team's.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from sim.snapshot import PersonState
 from training.log import DrillLog
 from training.metrics import OF_THE_TRAINEE, measure
 from training.metrics.reading import TRAINEE, Trend
@@ -33,6 +35,7 @@ class Finding:
     moment: float | None  # the time in the drill that shows it
     evidence: str  # such as "Raised the alarm."
     cut_short: bool = False  # not observed, but more time might have shown it
+    of_the_team: bool = False  # and so no part of this trainee's result
 
     @property
     def amount(self) -> str:
@@ -78,21 +81,53 @@ class Assessment:
         return "Passed" if self.passed else "Not passed"
 
     @property
+    def own_findings(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if not finding.of_the_team)
+
+    @property
     def competences(self) -> dict[str, Verdict]:
         """For each code that the objectives name: not met if any of its objectives is, and else met if any is."""
-        order = (Verdict.NOT_MET, Verdict.MET, Verdict.NOT_OBSERVED)
-        verdicts = {code: [f.verdict for f in self.findings if f.objective.competence == code] for code in COMPETENCES}
+        order, own = (Verdict.NOT_MET, Verdict.MET, Verdict.NOT_OBSERVED), self.own_findings
+        verdicts = {code: [f.verdict for f in own if f.objective.competence == code] for code in COMPETENCES}
         return {code: min(found, key=order.index) for code, found in verdicts.items() if found}
 
 
-def assess(log: DrillLog) -> Assessment:
-    lesson, with_trainee = lesson_of(log.scenario), bool(log.snapshots and log.snapshots[0].avatars)
-    objectives = lesson.objectives if lesson else usual_objectives(log.scenario, with_trainee)
-    finished = with_trainee and log.snapshots[-1].avatars[TRAINEE].state != PersonState.WALKING
-    findings = tuple(_judge(objective, log, finished) for objective in objectives)
-    errors = _critical_errors(log, findings)
+def assess(log: DrillLog, avatar: int = TRAINEE, in_team: bool = False) -> Assessment:
+    """Of one trainee. Among others, or `in_team`, the team's objectives are reported but do not count."""
+    log = replace(log, avatar=avatar)
+    in_team = in_team or len(log.trainees) > 1
+    all_finished = bool(log.trainees) and all(map(log.has_finished, log.trainees))
+    finished = bool(log.trainees) and log.has_finished(avatar)
+    findings = tuple(
+        _judge(objective, log, finished)
+        if objective.metric in OF_THE_TRAINEE
+        else replace(_judge(objective, log, all_finished), of_the_team=in_team)
+        for objective in _objectives(log)
+    )
+    own = [finding for finding in findings if not finding.of_the_team]
+    errors = _critical_errors(wrongly_cleared(log), own)
+    return replace(_decide(log, own, errors, finished), findings=findings)
+
+
+def assess_team(log: DrillLog) -> Assessment | None:
+    """On what became of the people and the ship. None unless there were several trainees."""
+    if len(log.trainees) < 2:
+        return None
+    finished = all(map(log.has_finished, log.trainees))
+    findings = [_judge(each, log, finished) for each in _objectives(log) if each.metric not in OF_THE_TRAINEE]
+    return _decide(log, findings, _critical_errors([], findings), finished)
+
+
+def _objectives(log: DrillLog) -> tuple[Objective, ...]:
+    if lesson := lesson_of(log.scenario):
+        return lesson.objectives
+    return usual_objectives(replace(log.scenario, time_limit=log.time_allowed), bool(log.trainees))
+
+
+def _decide(log: DrillLog, counted: Sequence[Finding], errors: tuple[CriticalError, ...], finished: bool) -> Assessment:
+    lesson, findings = lesson_of(log.scenario), tuple(counted)
     title = lesson.title if lesson else log.scenario.name
-    if not (lesson and lesson.scored and with_trainee):
+    if not (lesson and lesson.scored and log.trainees and (findings or errors)):
         return Assessment(title, findings, errors, scored=False, pass_mark=None, score=None, passed=None)
     met, missed = (sum(f.objective.weight for f in findings if f.verdict == v) for v in (Verdict.MET, Verdict.NOT_MET))
     score = met / (met + missed) if met + missed else None
@@ -129,9 +164,9 @@ def _judge(objective: Objective, log: DrillLog, finished: bool) -> Finding:
     return Finding(objective, Verdict.NOT_OBSERVED, shown, reading.moment, evidence, cut_short=True)
 
 
-def _critical_errors(log: DrillLog, findings: Sequence[Finding]) -> tuple[CriticalError, ...]:
+def _critical_errors(cleared: Sequence[tuple[float, str]], findings: Sequence[Finding]) -> tuple[CriticalError, ...]:
     """An occupied room declared clear is one in every drill, whatever its objectives."""
-    errors = [CriticalError(moment, text) for moment, text in wrongly_cleared(log)]
+    errors = [CriticalError(moment, text) for moment, text in cleared]
     errors += [
         CriticalError(finding.moment, f"{finding.objective.text.rstrip('.')}: not met. {finding.evidence}")
         for finding in findings

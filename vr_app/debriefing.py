@@ -9,8 +9,9 @@ from pathlib import Path
 from files.errors import InputError
 from files.output import write_text
 from training.assessment import Assessment
+from training.debrief.facts import Facts
 from training.debrief.page import PAGE
-from training.debrief.writing import DEBRIEF_FILES, write_debrief
+from training.debrief.writing import DEBRIEF_FILES, debrief
 from training.recording import open_recording
 from vr_app.cli.terminal import tell
 
@@ -26,23 +27,37 @@ def debrief_drill(folder: Path, interrupted: Callable[[], bool]) -> None:
     deadline = time.monotonic() + _PATIENCE
     try:
         log = open_recording(folder).log()
-        assessment = write_debrief(log, folder, lambda: interrupted() or time.monotonic() > deadline)
+        facts = debrief(log, folder, lambda: interrupted() or time.monotonic() > deadline)
     except KeyboardInterrupt:
         tell(f'The debrief was interrupted. "musterdeck debrief {folder}" writes it.')
     except InputError as error:
         tell(f"The debrief was not finished. {error}")
+        tell(f'Once that is mended, "musterdeck debrief {folder}" writes it. --out chooses another folder.')
     except Exception as fault:
         tell(f"A fault in Musterdeck stopped the debrief: {fault!r}. The drill's results are safe.")
         with contextlib.suppress(InputError):
             write_text(folder / _FAULT_REPORT, traceback.format_exc())
             tell(f"The details are in {folder / _FAULT_REPORT}.")
     else:
-        announce(assessment, folder)
+        announce_everyone(facts, folder)
+
+
+def announce_everyone(facts: Facts, folder: Path) -> None:
+    if facts.team is None:
+        announce(facts.assessment, folder)
+        return
+    for name, assessment in (*((each.name, each.assessment) for each in facts.trainees), ("The team", facts.team)):
+        _print_result(name, assessment)
+    tell(f"The debrief is {folder / PAGE}.")
 
 
 def announce(assessment: Assessment, folder: Path) -> None:
+    _print_result(assessment.title, assessment)
+    tell(f"The debrief is {folder / PAGE}.")
+
+
+def _print_result(name: str, assessment: Assessment) -> None:
     if assessment.scored:
-        print(f"{assessment.title}: {assessment.result.lower()}.")
+        print(f"{name}: {assessment.result.lower()}.")
     for error in assessment.critical_errors:
         print(f"Critical error: {error.text}")
-    tell(f"The debrief is {folder / PAGE}.")

@@ -212,3 +212,12 @@ def test_a_folder_with_no_recording_is_refused(tmp_path):
     done = musterdeck("debrief", tmp_path)
     assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
     assert "holds no recording" in done.stderr
+
+
+def test_a_drill_ended_by_its_duration_fails_neither_the_trainee_nor_the_bot(tmp_path):
+    cut = dataclasses.replace(load_scenario("night-cabin-fire"), time_limit=3)
+    write_debrief(record(tmp_path, cut, {0: []}), tmp_path)
+    own, bot = data(tmp_path), data(tmp_path)["bot"]
+    assert [(each["whole"], each["passed"], each["summary"]["simulated_time"]) for each in (own, bot)] == [
+        (False, None, 3)
+    ] * 2

@@ -14,7 +14,7 @@ LESSONS = [name for name, path in assets.shipped("scenarios").items() if "lesson
 
 # The metrics that each bad trainee fails on, and no others, with the words of its critical error.
 FAULTS = {
-    ("night-cabin-fire", "idle"): ({"time-to-alarm", "tasks-done", "rooms-searched", "people-safe"}, None),
+    ("night-cabin-fire", "idle"): ({"time-to-alarm", "tasks-done", "rooms-searched", "idle-time", "people-safe"}, None),
     ("night-cabin-fire", "careless"): (
         {"time-to-alarm", "tasks-done", "rooms-searched", "false-clears", "people-safe"},
         "Declared cabin-106 clear with someone in it",

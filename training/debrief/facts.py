@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from files.output import write_csv, write_text
 from sim.harm import CAUSES, INJURED_DOSE
-from training.assessment import Assessment, Finding, assess
+from training.assessment import Assessment, Finding, assess, assess_team
 from training.debrief.comparison import BotRun
 from training.debrief.timeline import Claim, Moment, claims, timeline
 from training.log import DrillLog
@@ -17,11 +18,15 @@ from training.objectives import METRICS
 
 FORMAT = 1
 DATA_FILES = ("debrief.json", "debrief-objectives.csv", "debrief-reports.csv", "debrief-timeline.csv")
+TRAINEE_FILES = ("debrief-trainees.csv", "debrief-trainee-objectives.csv")
 
 _LEAST_DOSE = 0.01
 _OBJECTIVE_COLUMNS = (
     "objective", "result", "metric", "value", "unit", "at_least", "at_most", "time", "evidence", "competence", "weight",
     "critical",
+)  # fmt: skip
+_TRAINEE_COLUMNS = (
+    "trainee", "name", "role", "result", "score", "passed", "outcome", "exit", "time", "health", "cause", "dose",
 )  # fmt: skip
 
 
@@ -35,18 +40,31 @@ class Dose(NamedTuple):
     incapacitated: int
 
 
+class Trainee(NamedTuple):
+    number: int  # from 1
+    name: str
+    role: str
+    assessment: Assessment
+    fate: Mapping[str, Any]
+    dose: float  # the highest, where 1 incapacitates
+
+
 @dataclasses.dataclass(frozen=True)
 class Facts:
     log: DrillLog
-    assessment: Assessment
+    assessment: Assessment  # of the first trainee
     timeline: list[Moment]
     claims: list[Claim]
     doses: list[Dose]
     bot: BotRun | None = None
+    trainees: Sequence[Trainee] = ()
+    team: Assessment | None = None  # if there were several
 
 
 def gather(log: DrillLog) -> Facts:
-    return Facts(log, assess(log), timeline(log), claims(log), _doses(log))
+    trainees = [_trainee(log, avatar) for avatar in log.trainees]
+    first = trainees[0].assessment if trainees else assess(log)
+    return Facts(log, first, timeline(log), claims(log), _doses(log), trainees=trainees, team=assess_team(log))
 
 
 def write_data(facts: Facts, folder: Path) -> None:
@@ -61,16 +79,52 @@ def write_data(facts: Facts, folder: Path) -> None:
         "timeline": [moment._asdict() for moment in facts.timeline],
         "doses": [dose._asdict() for dose in facts.doses],
         "bot": _outcome(*bot) if bot else None,
+        "trainees": [
+            {**_trainee_row(each), **_judgement(each.assessment, each.assessment.own_findings)}
+            for each in facts.trainees
+        ],
+        "team": _judgement(facts.team, facts.team.findings) if facts.team else None,
     }
     write_text(everything, json.dumps(data, indent=2) + "\n")
     write_csv(objectives, _OBJECTIVE_COLUMNS, map(_objective, facts.assessment.findings))
     write_csv(reports, Claim._fields, facts.claims)
     write_csv(moments, Moment._fields, facts.timeline)
+    trainees, their_objectives = (folder / name for name in TRAINEE_FILES)
+    write_csv(trainees, _TRAINEE_COLUMNS, (list(_trainee_row(each).values()) for each in facts.trainees))
+    write_csv(their_objectives, ("trainee", "name", *_OBJECTIVE_COLUMNS), _everyones_objectives(facts))
+
+
+def _trainee(log: DrillLog, avatar: int) -> Trainee:
+    dose = 1 - min(snapshot.avatars[avatar].health for snapshot in log.snapshots)
+    role = log.snapshots[0].avatars[avatar].role
+    return Trainee(avatar + 1, log.name_of(avatar), role, assess(log, avatar), log.fate_of(avatar), dose)
+
+
+def _trainee_row(trainee: Trainee) -> dict[str, object]:
+    assessment = trainee.assessment
+    values = (
+        *(trainee.number, trainee.name, trainee.role, assessment.result.lower()),
+        *(_rounded(assessment.score), assessment.passed),
+        *(trainee.fate[key] for key in ("outcome", "exit", "time", "health", "cause")),
+        _rounded(trainee.dose),
+    )
+    return dict(zip(_TRAINEE_COLUMNS, values, strict=True))
+
+
+def _everyones_objectives(facts: Facts) -> Iterator[tuple[object, ...]]:
+    for trainee in facts.trainees:
+        for finding in trainee.assessment.own_findings:
+            yield trainee.number, trainee.name, *_objective(finding)
+    for finding in facts.team.findings if facts.team else ():
+        yield None, "team", *_objective(finding)
 
 
 def _outcome(log: DrillLog, assessment: Assessment) -> dict[str, Any]:
+    return {"whole": log.whole, **_judgement(assessment, assessment.findings), "summary": dict(log.summary)}
+
+
+def _judgement(assessment: Assessment, findings: Sequence[Finding]) -> dict[str, Any]:
     return {
-        "whole": log.whole,
         "scored": assessment.scored,
         "score": _rounded(assessment.score),
         "pass_mark": assessment.pass_mark,
@@ -78,9 +132,8 @@ def _outcome(log: DrillLog, assessment: Assessment) -> dict[str, Any]:
         "critical_errors": [
             {"time": _rounded(error.moment), "text": error.text} for error in assessment.critical_errors
         ],
-        "objectives": [dict(zip(_OBJECTIVE_COLUMNS, _objective(each), strict=True)) for each in assessment.findings],
+        "objectives": [dict(zip(_OBJECTIVE_COLUMNS, _objective(each), strict=True)) for each in findings],
         "competences": assessment.competences,
-        "summary": dict(log.summary),
     }
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -25,6 +25,7 @@ _SQUARE = 12  # px, unless that is less than
 _LEAST_SQUARE = 1.0  # m
 _MOST_MARKED = 2000  # people of one kind on a deck
 _LONGEST_STRIDE = 8.0  # m in a second; whoever goes farther was put there
+_TAGS = {"tag-clear": RoomTag.CLEAR, "tag-occupied": RoomTag.OCCUPIED}
 
 Track = NDArray[np.float64]  # rows of time, deck, x and y
 
@@ -57,6 +58,7 @@ class DeckMap:
     scale_bar: tuple[float, float]  # m and px
     trainees: Layer | None  # None if nobody was on this deck
     crowd: Layer | None
+    each_trainee: Sequence[Layer | None] = ()  # of a team, one by one
 
 
 def deck_maps(log: DrillLog, bot: DrillLog | None) -> list[DeckMap]:
@@ -65,7 +67,9 @@ def deck_maps(log: DrillLog, bot: DrillLog | None) -> list[DeckMap]:
     for deck in range(len(layout.ship.decks)):
         if any(room.deck == deck for room in layout.ship.rooms):
             plan = _Plan(layout, deck)
-            maps.append(plan.draw(_trainees_layer(plan, log, own, bots), _crowd_layer(plan, log, crowd)))
+            drawn = plan.draw(_trainees_layer(plan, log, dict(enumerate(own)), bots), _crowd_layer(plan, log, crowd))
+            apart = [_trainees_layer(plan, log, {avatar: track}, []) for avatar, track in enumerate(own) if own[1:]]
+            maps.append(replace(drawn, each_trainee=apart))
     return maps
 
 
@@ -135,18 +139,20 @@ class _Plan:
         return np.asarray(np.multiply(points, (self.scale, -self.scale)) + self._origin)
 
 
-def _trainees_layer(plan: _Plan, log: DrillLog, own: list[Track], bots: list[Track]) -> Layer | None:
+def _trainees_layer(plan: _Plan, log: DrillLog, tracks: dict[int, Track], bots: list[Track]) -> Layer | None:
+    """Of the trainees whose tracks are given, by avatar."""
+    own = list(tracks.values())
     here = [track[track[:, 1] == plan.deck] for track in own]
     if not any((track[:, 1] == plan.deck).any() for track in (*own, *bots)):
         return None
-    paths = [*_tagged_rooms(plan, log)]
+    paths = [*_tagged_rooms(plan, log, None if len(own) == len(log.trainees) else next(iter(tracks)))]
     paths += [("bot", plan.path(_legs(track, plan.deck))) for track in bots]
     paths += [("own", plan.path(_legs(track, plan.deck))) for track in own]
     marks = _fires(plan, log)
-    for number, track in enumerate(own, 1):
+    for avatar, track in tracks.items():
         for row, style in ((track[-1], "finish"), (track[0], "start")):
             if row[1] == plan.deck:
-                marks.append(plan.mark(row[2:], style, str(number) if len(own) > 1 else ""))
+                marks.append(plan.mark(row[2:], style, str(avatar + 1) if len(own) > 1 else ""))
     return Layer(plan.shades(np.concatenate(here)[:, 2:], 1.0, STAY_LEVELS), paths, marks)
 
 
@@ -170,10 +176,16 @@ def _crowd_layer(plan: _Plan, log: DrillLog, crowd: NDArray[np.float64]) -> Laye
     return Layer(plan.shades(here, plan.square**-2, CROWD_LEVELS), [], marks)
 
 
-def _tagged_rooms(plan: _Plan, log: DrillLog) -> Iterator[tuple[str, str]]:
-    deeds = [event for event in log.events if isinstance(event, Deed) and event.task == "tag-clear" and event.done]
-    wrong = {deed.subject for deed in deeds if deed.avatar is not None and deed.claimed != deed.truth}
-    for room, tag in log.snapshots[-1].room_tags:
+def _tagged_rooms(plan: _Plan, log: DrillLog, avatar: int | None) -> Iterator[tuple[str, str]]:
+    """As one trainee left them, or with None as they were at the end."""
+    deeds = [event for event in log.events if isinstance(event, Deed) and event.task in _TAGS and event.done]
+    tags = dict(log.snapshots[-1].room_tags)
+    if avatar is not None:
+        deeds = [deed for deed in deeds if deed.avatar == avatar]
+        tags = {deed.subject: _TAGS[deed.task] for deed in deeds if deed.subject is not None}
+    cleared = (deed for deed in deeds if deed.task == "tag-clear" and deed.avatar is not None)
+    wrong = {deed.subject for deed in cleared if deed.claimed != deed.truth}
+    for room, tag in tags.items():
         if room in plan.spaces:
             style = "occupied" if tag == RoomTag.OCCUPIED else "not-clear" if room in wrong else "clear"
             yield style, plan.outline([plan.layout.spaces[room].floor])

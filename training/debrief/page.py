@@ -8,6 +8,7 @@ from typing import Any
 from files.report import write_report
 from training.debrief import charts, maps
 from training.debrief.facts import Facts
+from training.debrief.timeline import who_is
 from training.objectives import COMPETENCES, lesson_of
 
 PAGE = "debrief.html"
@@ -15,7 +16,8 @@ PAGE = "debrief.html"
 
 def write_page(facts: Facts, folder: Path) -> None:
     log, bot_log = facts.log, facts.bot.log if facts.bot else None
-    lesson, trainees = lesson_of(log.scenario), len(log.snapshots[0].avatars)
+    lesson, trainees = lesson_of(log.scenario), len(log.trainees)
+    named = log.name_of(0) != "Trainee 1"
     write_report(
         folder / PAGE,
         Path(__file__).with_name(PAGE),
@@ -23,6 +25,11 @@ def write_page(facts: Facts, folder: Path) -> None:
         title=f"Debrief: {facts.assessment.title}",
         ship=log.scenario.layout.ship.name,
         role=log.scenario.role.title if trainees else None,
+        role_titles={
+            role.name: role.title for role in (log.scenario.role, *(post.role for post in log.scenario.posts))
+        },
+        names={who_is(log, avatar): log.name_of(avatar) for avatar in log.trainees if trainees > 1 or named},
+        named=named,
         briefing=lesson.briefing if lesson else "",
         summary=log.summary,
         whole=log.whole,
@@ -54,11 +61,11 @@ def _figures(summary: Mapping[str, Any]) -> dict[str, object]:
     }
 
 
-def _fate(summary: Mapping[str, Any]) -> str:
-    trainee = summary["trainee"]
+def _fate(trainee: Mapping[str, Any]) -> str:
     match trainee["outcome"]:
         case "evacuated":
-            return f"reached {trainee['exit']} at {_clock(trainee['time'])}, with {trainee['health']:.0%} health"
+            goal = trainee["exit"] or "safety"
+            return f"reached {goal} at {_clock(trainee['time'])}, with {trainee['health']:.0%} health"
         case "dead":
             return f"was overcome at {_clock(trainee['time'])} (cause: {trainee['cause'] or 'not known'})"
     return f"was still aboard at the end, with {trainee['health']:.0%} health"

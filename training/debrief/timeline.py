@@ -44,7 +44,7 @@ def timeline(log: DrillLog) -> list[Moment]:
 
 def claims(log: DrillLog) -> list[Claim]:
     return [
-        Claim(deed.time, _who(log, deed.avatar), deed.task, _subject(log, deed), said, true, said == true)
+        Claim(deed.time, who_is(log, deed.avatar), deed.task, _subject(log, deed), said, true, said == true)
         for deed in log.events
         if isinstance(deed, Deed) and deed.avatar is not None and deed.done
         for said, true in [(deed.claimed, deed.truth)]
@@ -73,26 +73,26 @@ def _events(log: DrillLog) -> Iterator[Moment]:
                 yield Moment(event.time, "instructor", event.kind, f"{event.kind.capitalize()}: {event.text}")
             case Order(avatar=int()):
                 text = f'Order "{_words(event.order)}": {event.noticed} noticed and {event.obeyed} obeyed'
-                yield Moment(event.time, _who(log, event.avatar), "order", text)
+                yield Moment(event.time, who_is(log, event.avatar), "order", text)
             case Deed(avatar=int()):
                 wrong = event.done and event.truth is not None and event.claimed not in (None, event.truth)
                 text = event.text if event.done else f"Could not {_words(event.task)}: {event.text}"
                 text += "" if (subject := _subject(log, event)) in text else f" ({subject})"
                 text += f" (in truth: {event.truth})" if wrong else ""
-                yield Moment(event.time, _who(log, event.avatar), "task", text, wrong)
+                yield Moment(event.time, who_is(log, event.avatar), "task", text, wrong)
 
 
 def _trainees(log: DrillLog) -> Iterator[Moment]:
     spaces = log.scenario.layout.spaces
     for number, first in enumerate(log.snapshots[0].avatars):
-        who, bodies = _who(log, number), [(shot.time, shot.avatars[number]) for shot in log.snapshots]
+        who, bodies = who_is(log, number), [(shot.time, shot.avatars[number]) for shot in log.snapshots]
         if first.place.space != OUTSIDE:
             yield Moment(bodies[0][0], who, "progress", f"Starts in {spaces[first.place.space].name}")
         if weak := [time for time, body in bodies if 0 < body.health < _WEAK_HEALTH]:
             yield Moment(weak[0], who, "harm", "Health falls below half", wrong=True)
         if ended := [(time, body.state) for time, body in bodies if body.state in _ENDINGS]:
             time, state = ended[0]
-            exact = log.summary.get("trainee", {}).get("time") if number == 0 else None
+            exact = log.fate_of(number)["time"]
             dead = state == PersonState.DEAD
             yield Moment(exact or time, who, "harm" if dead else "progress", _ENDINGS[state], dead)
 
@@ -159,7 +159,7 @@ def _intervention(log: DrillLog, command: commands.Command) -> str | None:
         case commands.PlacePeople():
             return f"People are placed in {spaces[command.room].name}: {command.count}"
         case commands.PlaceAvatar():
-            return f"The {_who(log, command.avatar)} is put in {spaces[command.room].name}"
+            return f"The {who_is(log, command.avatar)} is put in {spaces[command.room].name}"
         case commands.StopVests():
             return "All vests are stopped" if command.stopped else "The vests may run again"
         case commands.Pause():
@@ -184,7 +184,8 @@ def _subject(log: DrillLog, deed: Deed) -> str:
     return names[deed.subject] if 0 <= deed.subject < len(names) else ""
 
 
-def _who(log: DrillLog, avatar: int | None) -> str:
+def who_is(log: DrillLog, avatar: int | None) -> str:
+    """As the timeline and the reports call a trainee."""
     return "trainee" if avatar is None or len(log.snapshots[0].avatars) < 2 else f"trainee {avatar + 1}"
 
 

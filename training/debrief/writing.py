@@ -6,20 +6,25 @@ from pathlib import Path
 
 from training.assessment import Assessment
 from training.debrief.comparison import run_bot
-from training.debrief.facts import DATA_FILES, Facts, gather, write_data
+from training.debrief.facts import DATA_FILES, TRAINEE_FILES, Facts, gather, write_data
 from training.debrief.page import PAGE, write_page
 from training.log import DrillLog
 
-DEBRIEF_FILES = (PAGE, *DATA_FILES)
+DEBRIEF_FILES = (PAGE, *DATA_FILES, *TRAINEE_FILES)
 
 
 def write_debrief(log: DrillLog, folder: Path, give_up: Callable[[], bool] = lambda: False) -> Assessment:
-    """`give_up` is asked during the bot's run, and leaves it out."""
+    """`give_up` is asked during the bot's run, and leaves it out. Gives the first trainee's assessment."""
+    return debrief(log, folder, give_up).assessment
+
+
+def debrief(log: DrillLog, folder: Path, give_up: Callable[[], bool]) -> Facts:
+    """As `write_debrief`, but gives what was found of everyone."""
     facts = gather(log)
     _write(facts, folder)
     if log.snapshots[0].avatars and not give_up() and (bot := run_bot(log, give_up)):
         _write(dataclasses.replace(facts, bot=bot), folder)
-    return facts.assessment
+    return facts
 
 
 def _write(facts: Facts, folder: Path) -> None:

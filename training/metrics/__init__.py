@@ -2,7 +2,7 @@
 
 from sim.scenario.lesson import Objective
 from training.log import DrillLog
-from training.metrics import conduct, outcome, work
+from training.metrics import conduct, organising, outcome, work
 from training.metrics.reading import Reading, unobserved
 
 OF_THE_TRAINEE = {
@@ -20,6 +20,9 @@ OF_THE_TRAINEE = {
     "hot-doors-opened": work.hot_doors_opened,
     "count-error": work.count_error,
     "triage-correct": work.triage_correct,
+    "time-off-post": organising.time_off_post,
+    "idle-time": organising.idle_time,
+    "duplicate-searches": organising.duplicate_searches,
 }
 _OF_THE_SHIP = {
     "doors-shut": outcome.doors_shut,
@@ -28,6 +31,7 @@ _OF_THE_SHIP = {
     "people-entering": outcome.people_entering,
     "lifejackets": outcome.lifejackets,
     "deaths": outcome.deaths,
+    "rooms-uncovered": organising.rooms_uncovered,
 }
 
 

@@ -7,16 +7,16 @@ from sim.commands import MoveAvatar
 from sim.scenario.lesson import Objective
 from sim.snapshot import PersonState
 from training.log import DrillLog
-from training.metrics.reading import TRAINEE, Reading, Trend, room_names, time_until
+from training.metrics.reading import Reading, Trend, room_names, time_until
 
 
 def track(log: DrillLog) -> list[tuple[float, int]]:
     """The trainee's space at each known time. The poses catch a visit that falls between two snapshots."""
-    known = [(snapshot.time, snapshot.avatars[TRAINEE].place.space) for snapshot in log.snapshots]
+    known = [(snapshot.time, snapshot.avatars[log.avatar].place.space) for snapshot in log.snapshots]
     known += [
         (stamped.tick / TICKS_PER_SECOND, stamped.command.place.space)
         for stamped in log.commands
-        if isinstance(stamped.command, MoveAvatar) and stamped.command.avatar == TRAINEE
+        if isinstance(stamped.command, MoveAvatar) and stamped.command.avatar == log.avatar
     ]
     return sorted(known, key=lambda each: each[0])
 
@@ -29,8 +29,8 @@ def time_to_reach(objective: Objective, log: DrillLog) -> Reading:
 
 def time_to_safety(objective: Objective, log: DrillLog) -> Reading:
     safe = (PersonState.MUSTERED, PersonState.EXITED)
-    moment = next((snapshot.time for snapshot in log.snapshots if snapshot.avatars[TRAINEE].state in safe), None)
-    goal = log.summary.get("trainee", {}).get("exit") or "safety"
+    moment = next((snapshot.time for snapshot in log.snapshots if snapshot.avatars[log.avatar].state in safe), None)
+    goal = log.fate_of(log.avatar)["exit"] or "safety"
     return time_until(log, moment, f"Reached {goal}.", "Reached no muster station or exit.")
 
 
@@ -43,11 +43,11 @@ def time_in_rooms(objective: Objective, log: DrillLog) -> Reading:
 
 
 def health(objective: Objective, log: DrillLog) -> Reading:
-    worst = min(log.snapshots, key=lambda snapshot: snapshot.avatars[TRAINEE].health)
-    avatar = worst.avatars[TRAINEE]
+    worst = min(log.snapshots, key=lambda snapshot: snapshot.avatars[log.avatar].health)
+    avatar = worst.avatars[log.avatar]
     if avatar.health > 0.995:
         return Reading(avatar.health, log.snapshots[-1].time, "Came to no harm.", Trend.FALLING)
-    cause = log.summary.get("trainee", {}).get("cause")
+    cause = log.fate_of(log.avatar)["cause"]
     evidence = "Was overcome" if avatar.state == PersonState.DEAD else "Was harmed"
     return Reading(
         avatar.health, worst.time, f"{evidence} (cause: {cause})." if cause else f"{evidence}.", Trend.FALLING

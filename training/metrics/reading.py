@@ -11,7 +11,7 @@ from sim.scenario.lesson import Objective
 from sim.snapshot import Deed
 from training.log import DrillLog
 
-TRAINEE = 0  # the avatar that is assessed
+TRAINEE = 0  # the avatar that is assessed unless another is asked for
 
 _MOST_NAMED = 4
 
@@ -48,7 +48,7 @@ def time_until(log: DrillLog, moment: float | None, done: str, not_done: str, si
 
 def deeds(log: DrillLog, *tasks: str | None) -> list[Deed]:
     """Those that the trainee carried out."""
-    own = (event for event in log.events if isinstance(event, Deed) and event.avatar == TRAINEE)
+    own = (event for event in log.events if isinstance(event, Deed) and event.avatar == log.avatar)
     return [deed for deed in own if deed.done and deed.task in tasks]
 
 

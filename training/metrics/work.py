@@ -8,7 +8,7 @@ from sim.scenario.lesson import Objective
 from sim.snapshot import Deed, Order
 from training.log import DrillLog
 from training.metrics.conduct import track
-from training.metrics.reading import TRAINEE, Reading, Trend, deeds, listed, members, room_names, time_until, unobserved
+from training.metrics.reading import Reading, Trend, deeds, listed, members, room_names, time_until, unobserved
 
 _HAZARDS = (StartFire, Release, LetInWater, Explode)
 
@@ -86,7 +86,7 @@ def hot_doors_opened(objective: Objective, log: DrillLog) -> Reading:
 
 
 def orders_obeyed(objective: Objective, log: DrillLog) -> Reading:
-    orders = [event for event in log.events if isinstance(event, Order) and event.avatar == TRAINEE]
+    orders = [event for event in log.events if isinstance(event, Order) and event.avatar == log.avatar]
     if not orders:
         return Reading(0, log.snapshots[-1].time, "Gave no order.", Trend.RISING)
     obeyed, noticed = sum(order.obeyed for order in orders), sum(order.noticed for order in orders)

@@ -46,9 +46,17 @@ def reckon(start: Results, last: Frame, goals: Sequence[str]) -> Results:
         for row, person in enumerate(start.people)
     ]
     summary: dict[str, Any] = start.summary | _counts(people, snapshot, goals) | {"partial": True}
-    for avatar in snapshot.avatars[:1]:
-        body = {"health": round(avatar.health, 3), "position": [round(value, 3) for value in avatar.place[1:]]}
-        summary["trainee"] = summary["trainee"] | fate(-len(snapshot.avatars), avatar.state) | body
+    told = [summary["trainee"], *summary.get("other_trainees", ())] if snapshot.avatars else []
+    trainees = [
+        first
+        | fate(number - len(snapshot.avatars), avatar.state)
+        | {"health": round(avatar.health, 3), "position": [round(value, 3) for value in avatar.place[1:]]}
+        for number, (first, avatar) in enumerate(zip(told, snapshot.avatars, strict=False))
+    ]
+    if trainees:
+        summary["trainee"] = trainees[0]
+    if trainees[1:]:
+        summary["other_trainees"] = trainees[1:]
     return Results(summary, people, final=False)
 
 

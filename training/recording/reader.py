@@ -80,9 +80,12 @@ class Recording:
         frames = [frame for run in range(len(self._runs)) for frame in self._unpack_frames(run, seconds_only=True)]
         results = self._results if self._results.final else self._recover_results(frames)
         snapshots = [frame.snapshot for frame in frames]
-        timed_out_early = tick_at(self.scenario.time_limit) == self._ends[-1] < tick_at(self.uncut_scenario.time_limit)
+        limit = self.uncut_scenario.time_limit
+        timed_out_early = tick_at(self.scenario.time_limit) == self._ends[-1] < tick_at(limit)
         whole = results.whole and not timed_out_early
-        return DrillLog(self.scenario, self.commands, self.events, snapshots, results.summary, results.people, whole)
+        return DrillLog(
+            self.scenario, self.commands, self.events, snapshots, results.summary, results.people, whole, limit
+        )
 
     def world_at(self, time: float, progress: Callable[[float], None] | None = None) -> World:
         """The drill's world as it was at the time, for the caller to close."""

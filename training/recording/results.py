@@ -114,6 +114,7 @@ class _Summary(msgspec.Struct):
     congestion: list[_Congestion]
     counterflow: list[_Counterflow]
     trainee: _Trainee | msgspec.UnsetType = msgspec.UNSET
+    other_trainees: tuple[_Trainee, ...] = ()
 
 
 def unpack_results(content: object, has_trainee: bool) -> Results:
