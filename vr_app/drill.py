@@ -69,8 +69,16 @@ class _Ending(NamedTuple):
     status: int = 0
 
 
-def run_drill(scenario: Scenario, options: Options, display: Display | None = None) -> int:
-    """Gives the program's exit status. A display that is given is used in place of the options', and left open."""
+def run_drill(
+    scenario: Scenario,
+    options: Options,
+    display: Display | None = None,
+    on_rescue: Callable[[Path], None] | None = None,
+) -> int:
+    """Gives the program's exit status. A display that is given is used in place of the options', and left open.
+
+    `on_rescue` is told where the results went, if a full disk sent them to another folder.
+    """
     with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
         devices = stack.enter_context(contextlib.ExitStack())
         try:
@@ -95,6 +103,8 @@ def run_drill(scenario: Scenario, options: Options, display: Display | None = No
                 tell(ending.message)
         finally:
             stored = store(world, recorder, options.out, {"display": display.name, "frames": display.frames})
+    if on_rescue and stored.folder != options.out:
+        on_rescue(stored.folder)
     if preferences.trouble:
         tell(f"The settings were not saved. {preferences.trouble}")
     print(describe(stored.summary))

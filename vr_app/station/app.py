@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import gc
+from pathlib import Path
 
 from files.errors import InputError
 from sim.hazard.shown import ShownSmoke
@@ -59,6 +60,7 @@ def _drill(start: Start, station: Station, options: Options, display: StationDis
     )
     if display:
         display.present("Boarding the passengers... The first time, this takes a minute or two.")
+    rescued: list[Path] = []
     try:
         scenario = start.scenario
         if start.restart:
@@ -67,15 +69,16 @@ def _drill(start: Start, station: Station, options: Options, display: StationDis
             scenario, restart = recording.uncut_scenario, Restart(recording, start.restart[1])
             # A trainee who was aboard at that moment must be played by someone.
             options = dataclasses.replace(options, restart=restart, autopilot=start.player != "headset")
-        status = run_drill(scenario, options, display)
+        status = run_drill(scenario, options, display, rescued.append)
     except InputError as error:
         station.news = str(error)
         return _FAILED
     finally:
         gc.unfreeze()  # what was to last for the drill is garbage now
-    station.last_results = options.out
+    station.last_results = rescued[0] if rescued else options.out
     ending = "A fault or a lost headset cut the drill short" if status else "The drill is over"
-    station.news = f"{ending}. Its results are in {options.out}."
+    ending = "The drill's disk is full" if rescued else ending
+    station.news = f"{ending}. Its results are in {station.last_results}."
     return status
 
 
