@@ -2,6 +2,7 @@ import pytest
 
 from files.errors import InputError
 from sim.scenario.file import read_scenario
+from tests.rigs.drill import HALL
 from training.assessment import assess
 from training.bots.rehearsal import rehearse
 from training.generator import OBJECTIVES, Choices, generate
@@ -29,6 +30,18 @@ def test_lessons_for_one_objective_differ_and_the_same_seed_repeats_them():
     assert first.title != second.title
     assert first.brief.startswith("It is night.")
     assert generate(["triage"], choices, seed=5) == [first, second]
+
+
+def test_lessons_in_one_room_are_told_apart_by_what_differs_in_them(tmp_path):
+    (ship := tmp_path / "hall.toml").write_text(HALL)
+    lessons = generate(["triage"], Choices(str(ship), people=0, night=False, count=5), seed=2)
+
+    assert len({lesson.title for lesson in lessons}) == len({lesson.brief for lesson in lessons}) == 5
+    for lesson in lessons:
+        scenario = _saved(lesson, tmp_path)
+        down = sum(casualty.triage != "green" for casualty in scenario.casualties)
+        assert lesson.title.startswith(f"Casualties in hall, {down} unable to walk")
+        assert (scenario.lesson.title, scenario.lesson.briefing) == (lesson.title, lesson.brief)
 
 
 def test_a_lesson_that_cannot_be_won_is_never_offered(tmp_path):

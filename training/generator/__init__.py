@@ -20,6 +20,7 @@ from training.assessment import Verdict, assess
 from training.bots.rehearsal import rehearse
 from training.generator import plots
 from training.generator.draft import Draft
+from training.generator.likeness import tell_apart
 
 OBJECTIVES = {
     "escape": "Find the way out",
@@ -61,7 +62,8 @@ def generate(
     path = locate(choices.ship, "ship", assets.shipped("ships"))
     ship = path.stem if path in assets.shipped("ships").values() else path.resolve().as_posix()
     layout, subjects = lay_out(read_ship(path)), [each for each in wanted if each in plots.PLOTS] or ["escape"]
-    count, lessons, taken = max(choices.count, len(subjects)), list[Generated](), set[int]()
+    count, taken = max(choices.count, len(subjects)), set[int]()
+    proved: list[tuple[str, Draft, dict[str, object]]] = []
     for number in range(count):
         subject, trouble = subjects[number % len(subjects)], ""
         for attempt in range(_TRIES):
@@ -72,8 +74,8 @@ def generate(
             own_seed, alarm = int(draft.generator.integers(1, 10**6)), "manual" if "raise-alarm" in wanted else 0
             head = {"ship": ship, "seed": own_seed, "time_limit": choices.time_limit, "alarm": alarm}
             if not (trouble := _prove(draft, head)):
-                name = f"{subject}-{seed}-{number + 1}"
-                lessons.append(Generated(name, draft.title, _brief(draft), _text(draft, head)))
+                draft.note("seed", f"seed {own_seed}", f"The people and their places are those of seed {own_seed}.")
+                proved.append((f"{subject}-{seed}-{number + 1}", draft, head))
                 break
         else:
             raise InputError(
@@ -82,7 +84,8 @@ def generate(
             )
     if progress:
         progress(1.0)
-    return lessons
+    tell_apart([draft for _, draft, _ in proved])
+    return [Generated(name, draft.title, draft.brief, _text(draft, head)) for name, draft, head in proved]
 
 
 def _checked(objectives: Sequence[str], choices: Choices, seed: int) -> list[str]:
@@ -123,12 +126,8 @@ def _prove(draft: Draft, head: dict[str, object]) -> str:
     return " ".join([*missed, *(error.text for error in result.critical_errors)])
 
 
-def _brief(draft: Draft) -> str:
-    return " ".join([*draft.story, *draft.orders])
-
-
 def _text(draft: Draft, head: dict[str, object]) -> str:
-    lesson = {"title": draft.title, "briefing": _brief(draft), "pass_mark": 0.8}
+    lesson = {"title": draft.title, "briefing": draft.brief, "pass_mark": 0.8}
     document = {"format": FORMAT, "name": draft.title, **head, "lesson": lesson, "trainee": draft.trainee}
     return format_toml(document | draft.tables)
 

@@ -1,7 +1,7 @@
 """A lesson in the making: its scenario's tables, and the choice of places aboard for them."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 import shapely
@@ -12,9 +12,18 @@ from sim.ship.model import DoorState, Point
 
 Entry = dict[str, Any]
 
+TRAITS = ("plot", "detail", "fire", "time", "start", "seed")  # in which lessons differ, the most telling first
+
 _PUBLIC = ("lounge", "restaurant", "lobby")
 _ELBOW_ROOM = 0.35  # m from walls and furniture
 _SMALL_ROOM = 60.0  # m², at most
+
+
+class Trait(NamedTuple):
+    """It is put into words only where that tells a lesson from another."""
+
+    phrase: str  # for the title
+    sentence: str  # for the brief
 
 
 class Draft:
@@ -27,6 +36,22 @@ class Draft:
         self.tables: dict[str, list[Entry]] = {key: [] for key in ("objective", "post", "casualty", "group", "event")}
         self.reserved: set[int] = set()  # rooms that the crowd is kept out of
         self.has_fire = False
+        self.traits: dict[str, Trait] = {}
+
+    @property
+    def brief(self) -> str:
+        return " ".join([*self.story, *self.orders])
+
+    def note(self, trait: str, phrase: str, sentence: str) -> None:
+        self.traits[trait] = Trait(phrase, sentence)
+
+    def note_start(self, place: Entry) -> None:
+        """By the quarter of its room."""
+        (x, y), decks = place["position"], [deck.name for deck in self.layout.ship.decks]
+        if (room := self.layout.room_at(decks.index(place["deck"]), x, y)) is not None:
+            middle = self.layout.spaces[room].floor.centroid
+            quarter = f"{'forward' if x > middle.x else 'aft'} to {'port' if y > middle.y else 'starboard'}"
+            self.note("start", f"starting {quarter}", f"You start {quarter} in {self.name(room)}.")
 
     def add(self, table: str, **keys: object) -> None:
         self.tables[table].append(keys)

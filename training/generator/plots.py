@@ -25,6 +25,8 @@ def escape(draft: Draft) -> None:
     if small:
         draft.add("event", at=0, do="open-door", door=draft.door(room))
     draft.story.append("You are a passenger, and you smell burning.")
+    draft.note("plot", f"on {draft.deck(room)}", f"It comes from {draft.name(room)}.")
+    draft.note_start(draft.trainee)
 
 
 def fight_fire(draft: Draft) -> None:
@@ -59,6 +61,9 @@ def search_cabins(draft: Draft) -> None:
         draft.add("event", at=0, do="close-door", door=draft.door(burning))
         draft.story.append("Someone has smelt burning there.")
     asleep = draft.names(safe[:2])
+    span, booked = " to ".join(dict.fromkeys(draft.names((rooms[0], rooms[-1])))), " and ".join(sorted(asleep))
+    draft.note("plot", span, f"Your rooms are {span}.")
+    draft.note("detail", f"with {booked} booked", f"The purser's list has passengers in {booked}.")
     draft.add(
         "group", name="sleepers", deck=draft.deck(first), count=len(asleep) + 1, rooms=asleep,
         profile="six-types", pastime="sleep", response=_NEVER, fetching=0,
@@ -87,6 +92,7 @@ def guide_passengers(draft: Draft) -> None:
         draft.add("event", at=0, do="lock-door", door=jammed.name)
         draft.story.append(f"The door {jammed.name} is jammed.")
     draft.orders.append(f"Send everyone by {way.name}.")
+    draft.note("plot", f"sent by {way.name}", f"The way out is {way.name}.")
     draft.aim("Give orders that people obey", "orders-obeyed", at_least=_PARTY // 2, weight=2)
     draft.aim("Get nine in ten of them to safety", "people-safe", groups=["unwilling"], at_least=0.9, weight=4)
 
@@ -110,7 +116,8 @@ def count_heads(draft: Draft) -> None:
         "group", name="straggler", deck=draft.deck(hidden), count=1, rooms=[draft.name(hidden)],
         profile="six-types", pastime="sleep", response=_NEVER, **common,
     )  # fmt: skip
-    groups = ["party", "straggler"]
+    groups, home = ["party", "straggler"], draft.name(hidden)
+    draft.note("plot", f"with a passenger from {home}", f"A passenger from {home} is on your list.")
     draft.story.append(f"You lead the muster at {station.name}.")
     draft.orders.append("Hand out lifejackets, count heads and report. Find anyone who is missing, and count again.")
     draft.aim("Report the true number", "count-error", at_most=0, weight=3)
@@ -129,7 +136,8 @@ def triage(draft: Draft) -> None:
         draft.add("casualty", name=name, **draft.place(room, place["position"], 7.0), triage=colour)
     draft.story.append(f"A violent roll has thrown people down in {draft.name(room)}, and you are the first-aider.")
     draft.orders.append("Examine each casualty, and tag them by START.")
-    count = len(names)
+    count, down = len(names), sum(colour != "green" for colour in colours)
+    draft.note("plot", f"{down} unable to walk", f"{down} of them cannot walk.")
     draft.aim("Examine every casualty", "tasks-done", task="examine", groups=names, at_least=count, weight=2)
     draft.aim("Give every casualty their START colour", "triage-correct", groups=names, at_least=1, weight=4)
 
@@ -149,6 +157,7 @@ def add_alarm_to_raise(draft: Draft) -> None:
         _ignite(draft, room, "medium", 200)
         draft.add("event", at=0, do="close-door", door=draft.door(room))
         draft.story.append(f"A passenger tells you of a fire in {draft.name(room)}.")
+        draft.note("fire", f"with a fire in {draft.name(room)}", f"The fire is in {draft.name(room)}.")
     draft.orders.insert(0, "The bridge does not know, so raise the alarm.")
     draft.aim("Raise the alarm within {limit} seconds", "time-to-alarm", at_most=BY_THE_BOT, weight=3)
 
@@ -183,11 +192,13 @@ def add_crowd(draft: Draft, people: int, *, night: bool) -> None:
     if night:
         draft.add("event", at=0, do="night")
     draft.story.insert(0, "It is night." if night else "It is day.")
+    draft.note("time", "by night" if night else "by day", draft.story[0])
 
 
 def _post(draft: Draft, role: str, **keys: object) -> None:
     draft.trainee = {"role": role}
     draft.add("post", role=role, **keys)
+    draft.note_start(keys)
 
 
 def _ignite(draft: Draft, room: int, growth: str, peak_kw: int) -> None:
