@@ -10,6 +10,7 @@ from input.comfort import Comfort
 from input.intent import Control, Intent
 from input.mapping import CONTROLLER_PROFILES, POSES, VIBRATORS, Buttons, Stick, from_controllers, left_handed
 
+_HANDS = ("left", "right")  # as POSES begins
 _STICKS = ("move", "turn")
 _BUTTON_OF = {action: button for button, action in CONTROLLER_BUTTONS.items()}
 _ACTIONS = tuple(dict.fromkeys(name for profile in CONTROLLER_PROFILES.values() for name in profile))
@@ -45,6 +46,7 @@ class Controllers:
         self._buttons = Buttons()
         self._vibrators = [xr.HapticActionInfo(fixed[name]) for name in VIBRATORS]
         self._levels = (0.0, 0.0)
+        self._grips = {hand: xr.ActionStateGetInfo(fixed[name]) for hand, name in zip(_HANDS, POSES, strict=False)}
 
     def read(self, comfort: Comfort) -> Intent:
         try:
@@ -64,6 +66,11 @@ class Controllers:
             return intent
         selects = frozenset({Control.SELECT} if "trigger" in buttons.pressed else ())
         return intent | Intent(controls=selects, button=("controllers", button))
+
+    def hands_found(self) -> tuple[str, ...]:
+        """Those whose controller was switched on at the last reading."""
+        grips = self._grips.items()
+        return tuple(hand for hand, grip in grips if xr.get_action_state_pose(self._session, grip).is_active)
 
     def vibrate(self, levels: tuple[float, float]) -> None:
         """Call every frame, with the left hand's level and the right's, from 0 to 1."""

@@ -16,7 +16,7 @@ from tests.support import ROOT
 _WIDGETS = (
     "button", "small_button", "invisible_button", "radio_button", "checkbox", "selectable", "begin_tab_item",
     "collapsing_header", "input_text_with_hint", "slider_float", "text", "text_colored", "text_disabled",
-    "begin_combo",
+    "begin_combo", "text_wrapped", "separator_text", "input_int",
 )  # fmt: skip
 
 

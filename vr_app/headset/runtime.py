@@ -31,11 +31,12 @@ class Runtime(NamedTuple):
 
 
 @contextlib.contextmanager
-def connect() -> Iterator[Runtime]:
+def connect(also: tuple[str, ...] = ()) -> Iterator[Runtime]:
+    """`also` names more extensions, to be used if they are offered."""
     offered = {entry.extension_name.decode() for entry in xr.enumerate_instance_extension_properties()}
     if _OPENGL not in offered:
         raise UnavailableError("the active OpenXR runtime does not support OpenGL")
-    extensions = [name for name in (_OPENGL, _EGL, _PRESENCE) if name in offered]
+    extensions = [name for name in (_OPENGL, _EGL, _PRESENCE, *also) if name in offered]
     instance = xr.create_instance(
         xr.InstanceCreateInfo(application_info=xr.ApplicationInfo("Musterdeck"), enabled_extension_names=extensions)
     )

@@ -27,11 +27,14 @@ def run_station(options: Options, station: Station) -> int:
             with open_station(station, panels, options.quality) as display:
                 status, start = _serve(display, station, options)
             if start:  # the headset's runtime needs a window that was made for it, and the station goes on in that
+                station.readiness.let_go()
                 status = _drill(start, station, options, None)
     except ClosedError:
         return 0
     except UnavailableError as reason:
         raise InputError(f"the station cannot open: {reason}. Run it on a desktop with a graphics driver.") from reason
+    finally:
+        station.readiness.let_go(of_vest=False)  # a runtime's library must not be unloaded while it is in use
     return status
 
 

@@ -1,6 +1,7 @@
 """What an instructor chooses before a drill, and the scenario file that it comes to."""
 
 import itertools
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,8 +15,12 @@ from files.locate import locate
 from files.output import replacing, set_aside
 from files.toml import Table, fold, format_toml, read_toml
 from sim.scenario.file import FORMAT, read_scenario
+from sim.scenario.manning import read_role
+from sim.scenario.model import Scenario
+from sim.scenario.posts import Role
 from sim.ship.file import read_ship
 from sim.ship.model import Ship
+from vr_app.station.posting import Posting, can_be_posted
 
 Document = dict[str, Any]
 
@@ -50,6 +55,12 @@ class Hazard:
 
 
 @dataclass
+class Crew:
+    role: str  # a path or a shipped name
+    count: int = 1
+
+
+@dataclass
 class Choices:
     """What is None stays as the scenario has it."""
 
@@ -59,10 +70,12 @@ class Choices:
     mix: str | None = None  # one of MIXES
     night: bool | None = None
     role: str | None = None
-    searchers: int = 0  # crew bots on each deck with cabins, besides the scenario's own
+    searchers: int = 0  # cabin searchers for each deck with cabins, besides those in `crew`
     alarm: str | float | None = None
     seed: int | None = None
-    hazards: list[Hazard] = field(default_factory=list)  # besides the scenario's own
+    hazards: list[Hazard] = field(default_factory=list)  # besides the scenario's own, as are the next two
+    crew: list[Crew] = field(default_factory=list)  # bots
+    casualties: int = 0
 
 
 def compose(choices: Choices) -> Document:
@@ -86,10 +99,15 @@ def compose(choices: Choices) -> Document:
         trainee["role"] = _in_full(choices.role, "roles", Path())
         for key in ("post", "type"):  # which belonged to the other role
             trainee.pop(key, None)
+    document |= {key: value for key in ("alarm", "seed") if (value := getattr(choices, key)) is not None}
+    if choices.role or choices.searchers or choices.casualties or any(crew.count for crew in choices.crew):
         document.pop("behaviour", None)  # crew can work only with passengers who have minds
-    if choices.searchers:
-        _add_searchers(document, choices.searchers)
-    return document | {key: value for key in ("alarm", "seed") if (value := getattr(choices, key)) is not None}
+        _man(document, choices)
+    return document
+
+
+def role_of(name: str) -> Role:
+    return read_role(locate(name, "role", assets.shipped("roles")))
 
 
 def crowd_size(document: Document) -> int:
@@ -134,7 +152,7 @@ def _opened(name: str) -> Document:
     scenario = read_scenario(path)  # so that a fault is laid at the door of the file that has it
     document = _plain(read_toml(path))
     document["name"] = scenario.name
-    for key in ("group", "event", "hazard", "duty", "post"):
+    for key in ("group", "event", "hazard", "duty", "post", "casualty"):
         if isinstance(document.get(key), dict):
             document[key] = [document[key]]
     tuning = document.get("tuning")
@@ -149,16 +167,33 @@ def _opened(name: str) -> Document:
     return document
 
 
-def _add_searchers(document: Document, count: int) -> None:
-    ship = ship_of(document)
-    document.pop("behaviour", None)
-    for number, deck in enumerate(ship.decks):
-        rooms = [room for room in ship.rooms if room.deck == number]
-        if any(room.kind == "cabin" for room in rooms):
-            name, start = f"searchers-{deck.name}", max(rooms, key=lambda room: room.shape.area).name
-            group = {"name": name, "deck": deck.name, "count": count, "rooms": [start], "profile": "imo-crew"}
-            document.setdefault("group", []).append(group | {"response": [3, 8]})
-            document.setdefault("duty", []).append({"group": name, "do": "sweep"})
+def _man(document: Document, choices: Choices) -> None:
+    scenario = _without_lesson(document)
+    posting, ship = Posting(scenario), scenario.layout.ship
+    searchers = choices.searchers * len({room.deck for room in ship.rooms if room.kind == "cabin"})
+    crew = (*choices.crew, Crew("cabin-searcher", searchers))
+    names = [name for each in crew for name in [_in_full(each.role, "roles", Path())] * each.count]
+    roles = {name: role_of(name) for name in dict.fromkeys(names)}
+    trainee, posts = document.get("trainee", {}), document.setdefault("post", [])
+    would_take_a_bots = trainee.get("role") in roles
+    if scenario.post is None and (choices.role or would_take_a_bots) and can_be_posted(scenario.role, ship):
+        posts.append({"role": trainee["role"]} | posting.for_trainee(scenario.role))
+        trainee["post"] = posts[-1]["name"]
+    found = posting.for_bots([roles[name] for name in names])
+    posts += [{"role": name} | post for name, post in zip(names, found, strict=True)]
+    document.setdefault("casualty", []).extend(posting.casualties(choices.casualties))
+
+
+def _without_lesson(document: Document) -> Scenario:
+    """Whose objectives may ask for a post that is yet to be found."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "drill.toml")
+        text = format_toml({key: value for key, value in document.items() if key not in ("lesson", "objective")})
+        path.write_text(text, encoding="utf-8")
+        try:
+            return read_scenario(path)
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), "the drill")) from error
 
 
 def _plain(table: Table) -> Document:

@@ -10,11 +10,23 @@ from files.output import write_text
 from files.toml import format_toml
 from sim.scenario.file import load_scenario, read_scenario
 from sim.scenario.groups import MOST_PEOPLE
-from sim.scenario.manning import read_role
 from sim.scenario.model import Scenario
+from sim.ship.model import Ship
 from vr_app.station import fields
-from vr_app.station.choices import HAZARDS, MIXES, PLACED_HAZARDS, Choices, Hazard, compose, crowd_size, save, ship_of
-from vr_app.station.readiness import Device, find_devices
+from vr_app.station.choices import (
+    HAZARDS,
+    MIXES,
+    PLACED_HAZARDS,
+    Choices,
+    Crew,
+    Hazard,
+    compose,
+    crowd_size,
+    role_of,
+    save,
+    ship_of,
+)
+from vr_app.station.posting import check_can_be_posted
 from vr_app.station.station import Player, Start, Station
 from vr_app.station.toolkit import imgui
 
@@ -27,6 +39,7 @@ _ALARMS: dict[str | float | None, str] = {
 }  # fmt: skip
 _LAMPS = {True: (0.35, 0.85, 0.45, 1.0), False: (1.0, 0.5, 0.4, 1.0), None: (0.95, 0.8, 0.3, 1.0)}
 _LATEST_HAZARD = 3600  # s
+_MOST_OF_A_ROLE, _MOST_CASUALTIES = 40, 30
 LARGEST_SEED = 2**30  # that imgui's field can step past
 
 
@@ -53,12 +66,13 @@ class Prepare:
         self._choices = Choices()
         self._player: Player = "none"
         self._name = ""
-        self._devices: tuple[Device, ...] = ()
+        self._awaits_headset = False  # to choose the player, unless the instructor does so first
         self._scenarios: dict[str | None, str] = {}
         self._ships: dict[str, str] = {}
         self._roles: dict[str | None, str] = {}
         self._read: tuple[str | None, str] | None = None  # the scenario and ship that the rest was read from
         self._base: Scenario | None = None
+        self._ship: Ship | None = None
         self._rooms: dict[str | None, str] = {}
         self._crowd = 0
 
@@ -69,7 +83,7 @@ class Prepare:
         if station.scenario is not None:
             self._choices, station.scenario = Choices(station.scenario), None
             self._list_files()
-        if not self._devices:
+        if not station.readiness.devices:
             self._look_around(station)
         self._read_base()
         self._draw_start(station)
@@ -77,6 +91,7 @@ class Prepare:
         self._draw_drill(station)
         if fields.section("People", is_open=True):
             self._draw_people(station)
+            self._draw_crew(station)
         if fields.section("Hazards", is_open=True):
             self._draw_hazards()
         imgui.separator_text("Keep it")
@@ -85,8 +100,8 @@ class Prepare:
             self._save(station)
 
     def _look_around(self, station: Station) -> None:
-        self._devices = find_devices(station.vest)
-        self._player = "headset" if self._devices[0].ready else "none" if self._player == "headset" else self._player
+        station.readiness.look(station.vest)
+        self._awaits_headset = True
         self._read = None  # a file may have been mended
         self._list_files()
 
@@ -98,11 +113,19 @@ class Prepare:
     def _draw_start(self, station: Station) -> None:
         if imgui.button("Start", (-1, 2 * imgui.get_font_size())):
             station.ask(Start(self._scenario(), self._player))
-        self._player = fields.choice("Played by", self._player, PLAYERS)
-        for device in self._devices:
-            mark = {True: "ready", False: "none", None: "unknown"}[device.ready]
-            imgui.text_colored(_LAMPS[device.ready], f"{device.name}: {mark}")
-            imgui.set_item_tooltip(device.detail)
+        devices = station.readiness.devices
+        if self._awaits_headset and (found := devices[0].ready) is not None:
+            self._player = "headset" if found else "none" if self._player == "headset" else self._player
+            self._awaits_headset = False
+        if (player := fields.choice("Played by", self._player, PLAYERS)) != self._player:
+            self._player, self._awaits_headset = player, False
+        for device in devices:
+            imgui.text_colored(_LAMPS[device.ready], str(device))
+            if imgui.begin_item_tooltip():
+                imgui.push_text_wrap_pos(30 * imgui.get_font_size())
+                imgui.text_unformatted(device.detail)
+                imgui.pop_text_wrap_pos()
+                imgui.end_tooltip()
             imgui.same_line()
         if imgui.small_button("Look again"):
             station.news = ""
@@ -136,11 +159,32 @@ class Prepare:
             choices.mix = fields.choice("Mix", choices.mix, _MIXES)
         if (role := fields.choice("Trainee", choices.role, self._roles)) != choices.role:
             choices.role, station.news = role, ""
-            if role and role not in assets.shipped("roles"):
-                read_role(Path(role))  # so that a fault is told at once
+            if role and role_of(role).is_crew:
+                self._check_post(role)
         _tell_of_own("roles")
-        choices.searchers = fields.whole("Searchers", choices.searchers, 0, 20)
-        imgui.set_item_tooltip("More crew bots, who search the cabins. So many on each deck that has any.")
+        choices.casualties = fields.whole("Casualties", choices.casualties, 0, _MOST_CASUALTIES)
+        imgui.set_item_tooltip("More people who lie hurt in the fullest room, for a first-aider to triage.")
+
+    def _draw_crew(self, station: Station) -> None:
+        crew = self._choices.crew
+        roles = {name: label for name, label in self._roles.items() if name not in (None, "passenger")}
+        for number, bots in enumerate(crew.copy()):
+            if (role := fields.choice(f"Crew##{number}", bots.role, roles)) and role != bots.role:
+                bots.role, station.news = role, ""
+                self._check_post(role)
+            _tell_of_own("roles")
+            bots.count = fields.whole(f"Bots##{number}", bots.count, 1, _MOST_OF_A_ROLE)
+            if imgui.small_button(f"Remove##crew-{number}"):
+                crew[:], station.news = [other for other in crew if other is not bots], ""
+            imgui.separator()
+        if imgui.button("Add crew"):
+            crew.append(Crew("cabin-searcher"))
+        imgui.set_item_tooltip("Bots of any role, besides the lesson's own. Each is given a post that suits the ship.")
+
+    def _check_post(self, role: str) -> None:
+        """So that a fault is told at once."""
+        if self._ship:
+            check_can_be_posted(role_of(role), self._ship)
 
     def _draw_hazards(self) -> None:
         hazards = self._choices.hazards
@@ -162,11 +206,12 @@ class Prepare:
         choices = self._choices
         if self._read != (choices.scenario, choices.ship):
             self._read, self._base, self._crowd = (choices.scenario, choices.ship), None, 0
-            self._rooms = {None: "Anywhere, by the seed"}
+            self._ship, self._rooms = None, {None: "Anywhere, by the seed"}
             unchanged = Choices(choices.scenario, choices.ship)
             document = compose(unchanged)
             self._crowd = crowd_size(document)
-            self._rooms |= {room.name: room.name for room in ship_of(document).rooms}
+            self._ship = ship_of(document)
+            self._rooms |= {room.name: room.name for room in self._ship.rooms}
             self._base = load_scenario(choices.scenario) if choices.scenario else None
 
     def _scenario(self) -> Scenario:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from sim.scenario.model import Scenario
 from sim.ship.model import Point
+from vr_app.station.readiness import Readiness
 from vr_app.station.session import Session
 
 Player = Literal["none", "bot", "headset"]
@@ -41,6 +42,7 @@ class Replay:
 class Station:
     def __init__(self, scenario: str | None = None, vest: str = "auto") -> None:
         self.scenario, self.vest = scenario, vest  # as named on the command line
+        self.readiness = Readiness()
         self.session: Session | None = None  # None between drills
         self.request: Start | Replay | None = None
         self.picking: Pick | None = None

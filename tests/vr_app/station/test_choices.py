@@ -80,10 +80,10 @@ def test_a_smaller_crowd_keeps_the_crew_and_those_with_a_part_of_their_own(tmp_p
     assert sum(counts.values()) == 100 + 15
 
 
-def test_the_trainee_gets_the_chosen_role_and_searchers_get_a_duty(tmp_path):
+def test_the_trainee_gets_the_chosen_role_and_searchers_get_posts(tmp_path):
     scenario = saved(Choices(role="firefighter", searchers=3), tmp_path)
     assert scenario.role.name == "firefighter"
-    assert [scenario.groups[duty.group].count for duty in scenario.duties] == [3]
+    assert [post.role.name for _, post in scenario.bots] == ["cabin-searcher"] * 3
 
 
 def test_a_scenario_saved_in_another_folder_still_finds_its_ship(own, tmp_path):

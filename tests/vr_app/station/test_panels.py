@@ -1,4 +1,4 @@
-"""The Prepare, Intervene and Replay tabs, by real clicks in a real window."""
+"""The Prepare, Generate, Intervene and Replay tabs, by real clicks in a real window."""
 
 import assets
 from sim.commands import Announce, Bookmark, Message, PlaceAvatar, PlacePeople, SetExit, SetList, StartFire, StopVests
@@ -24,7 +24,7 @@ def test_an_own_ship_and_role_are_offered_and_saved_and_a_broken_one_is_told_of(
     medic = assets.shipped("roles")["first-aider"].read_text(encoding="utf-8").replace("First-aider", "Medic")
     files = {"ships/barge": HALL, "ships/wreck": "format = 1", "roles/medic": medic, "roles/muddle": "format = ["}
     with (
-        xvfb(tmp_path / "screen", (960, 680)) as screen,
+        xvfb(tmp_path / "screen", (960, 720)) as screen,
         station(screen, tmp_path, "station", hall_scenario(tmp_path), "--vest", "off") as instructor,
     ):
         instructor.sees("Look again")
@@ -39,17 +39,45 @@ def test_an_own_ship_and_role_are_offered_and_saved_and_a_broken_one_is_told_of(
         choose(instructor, "Trainee", "muddle (yours)")
         instructor.sees("muddle.toml")
         choose(instructor, "Trainee", "medic (yours)")
+        instructor.click("Add crew")
+        choose(instructor, "Crew##0", "Muster leader")
+        instructor.sees("Hall has no muster station")
+        choose(instructor, "Crew##0", "medic (yours)")
         write(instructor, "Name", str(elsewhere := tmp_path / "ours.toml"))
         instructor.click("Save")
         instructor.sees("Saved as")
     saved = read_scenario(elsewhere)
     assert (saved.layout.ship.name, saved.role.title) == ("Hall", "Medic")
+    assert [post.name for post in saved.posts] == ["Medic 1", "Medic 2"]
+
+
+def test_lessons_are_generated_and_the_one_that_is_kept_is_chosen_in_prepare(tmp_path, data_folder):
+    with (
+        xvfb(tmp_path / "screen", (960, 720)) as screen,
+        station(screen, tmp_path, "station", "--vest", "off") as instructor,
+    ):
+        instructor.wait_frames(3)  # until the tabs are laid out
+        instructor.click("Generate")
+        instructor.click("Generate lessons")
+        instructor.sees("Tick what the trainee is to learn")
+        instructor.click("Triage casualties")
+        instructor.click("Generate lessons")
+        instructor.sees("Save and prepare##1")
+        titles = [text for text in instructor.shown if text.startswith("Casualties in")]
+        instructor.click("Save and prepare##1")
+        instructor.sees("Saved as")
+        (path,) = (data_folder / "scenarios").iterdir()
+        lesson = read_scenario(path).lesson
+        assert (len(titles), lesson.title) == (2, titles[-1])
+        instructor.click("Prepare")
+        instructor.sees("Role: First-aider")
+        instructor.sees(lesson.briefing)
 
 
 def test_choices_are_saved_interventions_are_recorded_and_a_drill_restarts_from_its_replay(tmp_path, data_folder):
     scenario = hall_scenario(tmp_path, alarm="manual")
     with (
-        xvfb(tmp_path / "screen", (960, 680)) as screen,
+        xvfb(tmp_path / "screen", (960, 720)) as screen,
         station(screen, tmp_path, "station", scenario, "--quality", "low", "--vest", "off") as instructor,
     ):
         instructor.sees("Headset: none")
