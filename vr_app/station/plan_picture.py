@@ -1,6 +1,5 @@
 """Paints one deck from above: floors, water, smoke, crowding, walls, doors and people."""
 
-import functools
 from typing import NamedTuple
 
 import moderngl
@@ -8,13 +7,14 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from sim.hazard.grid import NO_SPACE, LogCode, SmokeVolume
+from sim.hazard.grid import SmokeVolume
 from sim.ship.layout import Layout, OpeningKind
 from sim.ship.model import DoorState
 from sim.snapshot import PersonState, RoomTag, Snapshot
 from sim.traffic.tally import CONGESTED
 from vr_app.station.census import COLOURS, standings
 from vr_app.station.gui import VERTEX, Gui
+from vr_app.station.plan_smoke import PlanSmoke
 
 _Vertices = NDArray[np.void]
 
@@ -23,7 +23,7 @@ _FLOORS = {"cabin": (38, 45, 58, 255), "stair": (84, 78, 56, 255)}
 _FLOOR, _WATER, _WALL, _MUSTER = (50, 59, 74, 255), (30, 90, 150, 255), (150, 162, 180, 255), (40, 130, 85, 110)
 _SHUT, _BARRED, _EXIT = (190, 160, 100, 255), (255, 70, 70, 255), (80, 215, 150, 255)
 _TAGS = {RoomTag.CLEAR: (80, 215, 150, 255), RoomTag.OCCUPIED: (255, 170, 40, 255)}
-_SMOKE, _FIRE = (205, 195, 180), (255, 110, 20, 220)
+_FIRE = 255, 110, 20, 220
 _BREATHING_HEIGHT = 1.7  # m
 _SQUARE, _CROWDED = 2.0, 1.0  # m, and the persons/m² from which a square is tinted
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)], np.float32)
@@ -59,6 +59,8 @@ class PlanPicture:
         self._drawings = [_draw_deck(layout, deck) for deck in range(len(layout.ship.decks))]
         self._floors = [gui.keep(np.concatenate([deck.floors, deck.stations])) for deck in self._drawings]
         self._walls = [gui.keep(deck.walls, moderngl.LINES) for deck in self._drawings]
+        corners = [np.column_stack([deck.floors["position"], deck.floor_spaces]) for deck in self._drawings]
+        self._smoke = PlanSmoke(gui.ctx, corners)
         self._white = gui.texture((1, 1), np.full(4, 255, np.uint8))
         self._disc = gui.texture((32, 32), _disc(32))
         self._disc.build_mipmaps()
@@ -69,7 +71,8 @@ class PlanPicture:
         paint, drawing, people = self._gui.paint, self._drawings[view.deck], snapshot.people
         across, up = (2 * view.scale / side for side in view.size)
         framebuffer.clear(*_SEA)
-        self._gui.use(framebuffer, (across, up, -view.middle[0] * across, -view.middle[1] * up))
+        mapping = across, up, -view.middle[0] * across, -view.middle[1] * up
+        self._gui.use(framebuffer, mapping)
         if snapshot.water_levels is None:
             self._floors[view.deck].paint(self._white)
         else:
@@ -78,7 +81,9 @@ class PlanPicture:
             paint(floors, self._white)
             paint(drawing.stations, self._white)
         for volume in smoke if view.smoke else ():
-            self._draw_smoke(volume, self._layout.ship.decks[view.deck].elevation + _BREATHING_HEIGHT)
+            self._smoke.draw(
+                volume, view.deck, self._layout.ship.decks[view.deck].elevation + _BREATHING_HEIGHT, mapping
+            )
         aboard = (people.state != PersonState.ABSENT) & (people.state != PersonState.EXITED)
         here = np.flatnonzero(aboard & (self._decks.take(people.space) == view.deck))
         places = people.position.take(here, axis=0)[:, :2]
@@ -95,7 +100,7 @@ class PlanPicture:
         paint(_squares(places, max(0.24, 2.2 / view.scale), colours), self._disc)
 
     def release(self) -> None:
-        for shape in (*self._floors, *self._walls):
+        for shape in (*self._floors, *self._walls, self._smoke):
             shape.release()
         self._gui.drop(self._white)
         self._gui.drop(self._disc)
@@ -108,22 +113,6 @@ class PlanPicture:
         leaves["tint"][(drawing.doors < count) & (snapshot.ajar[drawing.doors] < 0.5)] = _packed(_SHUT)
         leaves["tint"][barred[drawing.doors]] = _packed(_BARRED)
         return leaves.view(VERTEX)
-
-    def _draw_smoke(self, volume: SmokeVolume, z: float) -> None:
-        patch = volume.patch
-        if patch.floor <= z < patch.top:
-            layer = int(np.abs(patch.heights - z).argmin())
-            codes = (volume.after if volume.blend > 0.5 else volume.before)[layer] * (patch.mask[layer] != NO_SPACE)
-            texture = self._gui.texture(codes.shape[::-1], _veils(volume.code).take(codes, axis=0))
-            corners = patch.origin + _CORNERS * patch.cell * codes.shape[::-1]
-            self._gui.paint(_vertices(corners, 255, _CORNERS), texture)
-            self._gui.drop(texture)
-
-
-@functools.cache
-def _veils(code: LogCode) -> NDArray[np.uint8]:
-    """For each code, the colour of smoke, as opaque as two metres of it are."""
-    return np.column_stack([np.tile(_SMOKE, (256, 1)), 190 * -np.expm1(-2 * code.values())]).astype(np.uint8)
 
 
 def _crowded_squares(places: NDArray[np.float64]) -> _Vertices:
@@ -178,9 +167,9 @@ def _packed(tints: ArrayLike) -> NDArray[np.uint32]:
     return np.ascontiguousarray(tints, np.uint8).reshape(-1, 4).view(np.uint32)
 
 
-def _vertices(positions: NDArray[np.floating], tint: ArrayLike, uv: ArrayLike = 0.5) -> _Vertices:
+def _vertices(positions: NDArray[np.floating], tint: ArrayLike) -> _Vertices:
     vertices = np.empty(positions.shape[:-1], VERTEX)
-    vertices["position"], vertices["uv"], vertices["tint"] = positions, uv, tint
+    vertices["position"], vertices["uv"], vertices["tint"] = positions, 0.5, tint
     return vertices
 
 
