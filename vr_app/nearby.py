@@ -107,12 +107,17 @@ class Nearby:
 
     def _crowd(self, snapshot: Snapshot, place: Place) -> Iterator[tuple[str, Source]]:
         people = snapshot.people
-        here = np.flatnonzero(people.space == place.space)
-        dx, dy, dz = (people.position[here] - place[1:]).T
-        standing = (people.state[here] >= PersonState.WAITING) & (people.state[here] <= PersonState.MUSTERED)
-        pressing = standing & (np.hypot(dx, dy) <= _PRESSING) & (np.abs(dz) < _SAME_FLOOR)
-        if pressure := share(int(pressing.sum()), *_CROWD):
-            for angle in np.arctan2(dy[pressing], dx[pressing]).tolist():
+        here = (people.space == place.space).nonzero()[0]
+        offsets = people.position.take(here, axis=0) - place[1:]
+        near = (np.hypot(offsets[:, 0], offsets[:, 1]) <= _PRESSING).nonzero()[0].tolist()
+        pressing = [
+            offsets[index].tolist()
+            for index in near
+            if PersonState.WAITING <= people.state.item(here[index]) <= PersonState.MUSTERED
+            and abs(offsets.item(index, 2)) < _SAME_FLOOR
+        ]
+        if pressure := share(len(pressing), *_CROWD):
+            for angle in (math.atan2(dy, dx) for dx, dy, _ in pressing):
                 side = round(angle / math.tau * _SIDES) % _SIDES
                 yield f"crowd-{side}", Source("crowd-pressure", noticeable(pressure), angle)
 
