@@ -5,15 +5,17 @@ import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from files.errors import InputError
 from files.output import write_text
-from training.assessment import Assessment
-from training.debrief.facts import Facts
-from training.debrief.page import PAGE
-from training.debrief.writing import DEBRIEF_FILES, debrief
+from training.debrief.names import DEBRIEF_FILES, PAGE
 from training.recording import open_recording
 from vr_app.cli.terminal import tell
+
+if TYPE_CHECKING:
+    from training.assessment import Assessment
+    from training.debrief.facts import Facts
 
 _FAULT_REPORT = "debrief-fault.txt"
 DEBRIEFING_FILES = (*DEBRIEF_FILES, _FAULT_REPORT)
@@ -26,6 +28,8 @@ def debrief_drill(folder: Path, interrupted: Callable[[], bool]) -> None:
     tell("Writing the debrief...")
     deadline = time.monotonic() + _PATIENCE
     try:
+        from training.debrief.writing import debrief  # a drill's start need not wait for it
+
         log = open_recording(folder).log()
         facts = debrief(log, folder, lambda: interrupted() or time.monotonic() > deadline)
     except KeyboardInterrupt:
@@ -42,7 +46,7 @@ def debrief_drill(folder: Path, interrupted: Callable[[], bool]) -> None:
         announce_everyone(facts, folder)
 
 
-def announce_everyone(facts: Facts, folder: Path) -> None:
+def announce_everyone(facts: "Facts", folder: Path) -> None:
     if facts.team is None:
         announce(facts.assessment, folder)
         return
@@ -51,12 +55,12 @@ def announce_everyone(facts: Facts, folder: Path) -> None:
     tell(f"The debrief is {folder / PAGE}.")
 
 
-def announce(assessment: Assessment, folder: Path) -> None:
+def announce(assessment: "Assessment", folder: Path) -> None:
     _print_result(assessment.title, assessment)
     tell(f"The debrief is {folder / PAGE}.")
 
 
-def _print_result(name: str, assessment: Assessment) -> None:
+def _print_result(name: str, assessment: "Assessment") -> None:
     if assessment.scored:
         print(f"{name}: {assessment.result.lower()}.")
     for error in assessment.critical_errors:

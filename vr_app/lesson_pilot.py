@@ -9,12 +9,13 @@ from sim.commands import Command
 from sim.feed import Reading
 from sim.snapshot import Snapshot
 from sim.world import World
-from training.bots.bot import Bot
 
 
 class LessonPilot:
     def __init__(self, world: World, start: Snapshot) -> None:
         """It takes from the world only what never changes."""
+        from training.bots.bot import Bot  # only a drill that a bot plays waits for it to load
+
         self._bot = Bot(world.scenario, world.walls, world.crowd.scene.roadmap, start, "good")
         self._torch = False
 

@@ -12,13 +12,12 @@ from files.output import write_csv, write_text
 from sim.harm import CAUSES, INJURED_DOSE
 from training.assessment import Assessment, Finding, assess, assess_team
 from training.debrief.comparison import BotRun
+from training.debrief.names import DATA_FILES, TRAINEE_FILES
 from training.debrief.timeline import Claim, Moment, claims, timeline
 from training.log import DrillLog
 from training.objectives import METRICS
 
 FORMAT = 1
-DATA_FILES = ("debrief.json", "debrief-objectives.csv", "debrief-reports.csv", "debrief-timeline.csv")
-TRAINEE_FILES = ("debrief-trainees.csv", "debrief-trainee-objectives.csv")
 
 _LEAST_DOSE = 0.01
 _OBJECTIVE_COLUMNS = (

@@ -8,10 +8,9 @@ from typing import Any
 from files.report import write_report
 from training.debrief import charts, maps
 from training.debrief.facts import Facts
+from training.debrief.names import PAGE
 from training.debrief.timeline import who_is
 from training.objectives import COMPETENCES, lesson_of
-
-PAGE = "debrief.html"
 
 
 def write_page(facts: Facts, folder: Path) -> None:

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from training.assessment import Assessment
 from training.debrief.comparison import run_bot
-from training.debrief.facts import DATA_FILES, TRAINEE_FILES, Facts, gather, write_data
-from training.debrief.page import PAGE, write_page
+from training.debrief.facts import Facts, gather, write_data
+from training.debrief.names import DEBRIEF_FILES as DEBRIEF_FILES
+from training.debrief.page import write_page
 from training.log import DrillLog
-
-DEBRIEF_FILES = (PAGE, *DATA_FILES, *TRAINEE_FILES)
 
 
 def write_debrief(log: DrillLog, folder: Path, give_up: Callable[[], bool] = lambda: False) -> Assessment:

@@ -11,7 +11,7 @@ import moderngl
 
 from files.errors import InputError
 from render.renderer import Renderer
-from training.debrief.page import PAGE
+from training.debrief.names import PAGE
 from vr_app.hud import HudOverlay
 from vr_app.station.cameras import Cameras, Shot
 from vr_app.station.gui import Gui
