@@ -87,9 +87,9 @@ class Actuators:
         """How far outside the region each actuator lies: in degrees round the body, and in height."""
         (first, last), (low, high) = region.around, region.height
         across = np.abs((self.around - (first + last) / 2 + 180) % 360 - 180) - (last - first) / 2
-        return np.maximum(across, 0), np.abs(self.height - np.clip(self.height, low, high))
+        return np.maximum(across, 0), np.abs(self.height - np.minimum(np.maximum(self.height, low), high))
 
 
 def within(levels: Levels, lowest: float) -> Levels:
     """A level that is no finite number is a fault, and so is off."""
-    return np.clip(np.where(np.isfinite(levels), levels, 0.0), lowest, 1.0)
+    return np.asarray(np.minimum(np.maximum(np.where(np.isfinite(levels), levels, 0.0), lowest), 1.0))

@@ -38,7 +38,7 @@ class Hands:
         """Left and right, from 0 to 1."""
         if self._mixer.is_idle:
             return 0.0, 0.0
-        left, right = self._mixer.mix(self._now).vibration.tolist()
+        left, right = self._mixer.vibration(self._now).tolist()
         return left, right
 
 

@@ -97,6 +97,14 @@ class Mixer:
         return not (self._playing or self._held)
 
     def mix(self, now: float) -> Demand:
+        total, fit = self._add_up(now), self._fitting
+        return Demand(fit.vibration(total.vibration), fit.heat(total.heat), fit.impact(total.impact))
+
+    def vibration(self, now: float) -> Levels:
+        """In place of `mix`, where there are only motors."""
+        return self._fitting.vibration(self._add_up(now).vibration)
+
+    def _add_up(self, now: float) -> Demand:
         self._playing = [effect for effect in self._playing if now < effect.expires]
         self._held = {name: effect for name, effect in self._held.items() if now < effect.expires}
         ranks: dict[Priority, Demand] = {}
@@ -104,13 +112,13 @@ class Mixer:
             since = effect.age if effect.begun else -math.inf
             effect.age += (now - effect.mixed_at) * effect.cue.tempo
             effect.mixed_at, effect.begun = now, True
-            demand = ranks.setdefault(effect.cue.sensation.priority, self._nothing())
+            rank = effect.cue.sensation.priority
+            demand = ranks[rank] = ranks.get(rank) or self._nothing()
             self._add_vibration(effect, demand)
             self._add_heat(effect, demand)
             if self._fitting.strikes:
                 self._add_impacts(effect, since, demand)
-        total, fit = functools.reduce(_overlay, (ranks[rank] for rank in sorted(ranks)), self._nothing()), self._fitting
-        return Demand(fit.vibration(total.vibration), fit.heat(total.heat), fit.impact(total.impact))
+        return functools.reduce(_overlay, (ranks[rank] for rank in sorted(ranks))) if ranks else self._nothing()
 
     def _nothing(self) -> Demand:
         layout = self._layout
