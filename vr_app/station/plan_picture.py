@@ -100,8 +100,9 @@ class PlanPicture:
         paint(_squares(places, max(0.24, 2.2 / view.scale), colours), self._disc)
 
     def release(self) -> None:
-        for shape in (*self._floors, *self._walls, self._smoke):
+        for shape in (*self._floors, *self._walls):
             shape.release()
+        self._smoke.release()
         self._gui.drop(self._white)
         self._gui.drop(self._disc)
 

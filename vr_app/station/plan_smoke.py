@@ -8,22 +8,22 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from render.shaders import Resources
 from sim.hazard.grid import LogCode, SmokeVolume
 
 
 class PlanSmoke:
     def __init__(self, ctx: moderngl.Context, decks: Sequence[NDArray[np.floating]]) -> None:
         """Each deck is the corners of its floors' triangles: x, y and the space."""
-        self._ctx = ctx
+        self._ctx, self._resources = ctx, Resources()
+        keep = self._resources.keep
         vertex, fragment = (Path(__file__).with_suffix(f".{s}.glsl").read_text("utf-8") for s in ("vert", "frag"))
-        self._program = ctx.program(vertex, fragment)
-        self._buffers = {
-            deck: ctx.buffer(corners.astype(np.float32)) for deck, corners in enumerate(decks) if len(corners)
-        }
-        self._floors = {
-            deck: ctx.vertex_array(self._program, [(buffer, "2f f", "position", "space")])
-            for deck, buffer in self._buffers.items()
-        }
+        self._program = keep(ctx.program(vertex, fragment))
+        self._floors = {}
+        for deck, corners in enumerate(decks):
+            if len(corners):
+                content = keep(ctx.buffer(corners.astype(np.float32))), "2f f", "position", "space"
+                self._floors[deck] = keep(ctx.vertex_array(self._program, [content]))
 
     def draw(self, volume: SmokeVolume, deck: int, z: float, mapping: tuple[float, float, float, float]) -> None:
         """It needs blending. `mapping` is as for `Gui.use`."""
@@ -42,8 +42,7 @@ class PlanSmoke:
         texture.release()
 
     def release(self) -> None:
-        for resource in (*self._floors.values(), *self._buffers.values(), self._program):
-            resource.release()
+        self._resources.release()
 
 
 @functools.cache
