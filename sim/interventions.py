@@ -26,6 +26,12 @@ _CAUGHT_UP = 1.0  # m from the new place within which a pose shows that the trai
 _PLACING = record(count="i4", awaited="?")
 
 
+def note_of(command: Message | Bookmark, time: float) -> Note:
+    if isinstance(command, Message):
+        return Note(time, "message", command.text, command.avatar)
+    return Note(time, "bookmark", command.note)
+
+
 class Interventions:
     def __init__(
         self,
@@ -54,10 +60,8 @@ class Interventions:
                 self._place_people(command, time)
             case PlaceAvatar() if command.avatar < len(self._trainees):  # a scenario may be run with none
                 self._place_avatar(command)
-            case Message():
-                self._events.append(Note(time, "message", command.text, command.avatar))
-            case Bookmark():
-                self._events.append(Note(time, "bookmark", command.note))
+            case Message() | Bookmark():
+                self._events.append(note_of(command, time))
             case StopVests():
                 self._vests_stopped[0] = command.stopped
 

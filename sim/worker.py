@@ -1,15 +1,19 @@
 """Steps a world on its own thread, so that no frame waits for it."""
 
+import dataclasses
 import threading
 import time
 from collections import deque
 from typing import Self
 
 from sim.clock import STEP, tick_at
-from sim.commands import Command
+from sim.commands import Bookmark, Command, Message, StopVests
 from sim.feed import Reading
+from sim.interventions import note_of
 from sim.snapshot import Event
 from sim.world import World
+
+HEEDED_IN_A_PAUSE = Message | Bookmark | StopVests  # they change nothing aboard, so they need no tick
 
 _MOST_LAG = 1.0  # s of world time; a worker that falls further behind lets the world run slow rather than race
 
@@ -19,6 +23,9 @@ class Worker:
 
     The clock says what moment to show, and the worker keeps one tick ahead of it. A paced clock follows the wall
     clock; an unpaced one moves only by `advance`.
+
+    In a pause, the readings show at once what is HEEDED_IN_A_PAUSE. The world still takes it at its next tick, like any
+    other command, so the run and its recording are as they would have been.
     """
 
     def __init__(self, world: World, paced: bool = True) -> None:
@@ -26,6 +33,7 @@ class Worker:
         self._changed = threading.Condition()
         self._commands: deque[tuple[Command, str]] = deque()
         self._events: list[Event] = []
+        self._told_early: list[Event] = []  # which the next tick will tell again
         self._previous = self._latest = world.snapshot()
         self._clock, self._clock_read_at = world.time, time.monotonic()
         self._speed, self._paused, self._stopping = 1.0, False, False
@@ -89,7 +97,7 @@ class Worker:
                 snapshot = self._world.snapshot()
                 with self._changed:
                     self._previous, self._latest = self._latest, snapshot
-                    self._events += self._world.take_events()
+                    self._events += self._untold(self._world.take_events())
                     self._changed.notify_all()
         except BaseException as failure:
             with self._changed:
@@ -100,14 +108,31 @@ class Worker:
         with self._changed:
             while not self._stopping and not self._is_due():
                 if self._paused:
-                    self._hand_over_commands()
+                    for command in self._hand_over_commands():
+                        self._show_early(command)
                 running = self._paced and not self._paused and not self._latest.finished
                 self._changed.wait(max(self._latest.time - self._clock, 1e-3) / self._speed if running else None)
             return not self._stopping
 
-    def _hand_over_commands(self) -> None:
+    def _hand_over_commands(self) -> list[Command]:
+        handed = []
         while self._commands:
-            self._world.send(*self._commands.popleft())
+            command, sender = self._commands.popleft()
+            self._world.send(command, sender)
+            handed.append(command)
+        return handed
+
+    def _show_early(self, command: Command) -> None:
+        if isinstance(command, StopVests):
+            self._latest = dataclasses.replace(self._latest, vests_stopped=command.stopped)
+        elif isinstance(command, Message | Bookmark):
+            self._events.append(note := note_of(command, self._world.time))
+            self._told_early.append(note)
+
+    def _untold(self, events: list[Event]) -> list[Event]:
+        while self._told_early:
+            events.remove(self._told_early.pop())
+        return events
 
     def _is_due(self) -> bool:
         return self._latest.tick < tick_at(self._now()) and not self._latest.finished

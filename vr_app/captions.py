@@ -1,6 +1,6 @@
 """Captions: what the public address, the crew and the instructor say, and what came of the trainee's own order.
 
-They keep the world's time, so a pause loses none.
+They keep the world's time, so a pause loses none. Only the instructor's messages go on in one, as it is for coaching.
 """
 
 import functools
@@ -33,7 +33,7 @@ class Captions:
         self._pages: deque[tuple[tuple[str, ...], bool]] = deque()  # each with whether it is also spoken
         self._messages: deque[tuple[tuple[str, ...], bool]] = deque()  # likewise, and they go first
         self._page: tuple[str, ...] = ()
-        self._spoken = False
+        self._spoken = self._is_message = False
         self._order = ""
         self._page_until = self._order_until = self._own_until = -math.inf
         prose_font(_TYPE)  # no frame should wait for the disk
@@ -49,7 +49,8 @@ class Captions:
             return _draw(self._page, "") if self._page and not self._spoken else None
         return _draw(self._page, self._order) if self.lines else None
 
-    def update(self, reading: Reading, place: Place) -> None:
+    def update(self, reading: Reading, place: Place, seconds: float = 0.0) -> None:
+        """`seconds` is how long the captions have been in view since the last update."""
         now = reading.latest.time
         for event in reading.events:
             match event:
@@ -65,8 +66,15 @@ class Captions:
                     self._order, self._order_until = f"Crew: “{WORDS[event.order]}!”", now + _LEAST_TIME
         if now >= self._order_until:
             self._order = ""
+        if reading.paused and self._is_message:
+            self._page_until -= seconds
+            if not self._messages:  # the last stays in view
+                return
+        elif reading.paused and self._messages and self._page:
+            self._pages.appendleft((self._page, self._spoken))
+            self._page_until = now
         if now >= self._page_until:
-            waiting = self._messages or self._pages
+            waiting, self._is_message = self._messages or self._pages, bool(self._messages)
             self._page, self._spoken = waiting.popleft() if waiting else ((), False)
             if self._page:
                 self._page_until = now + max(sum(map(len, self._page)) / _READING_SPEED, _LEAST_TIME)

@@ -119,7 +119,8 @@ class Trainee:
             intent = self._work(intent, frame, snapshot)
             self._direct(intent, frame, snapshot)
             self._move(self._orders.steadied(intent), frame, snapshot)
-        self.captions.update(reading, self.body.place)
+        in_view = frame.attended and not self.menu.is_open
+        self.captions.update(reading, self.body.place, frame.seconds if in_view else 0.0)
         self.sound.hear(reading, self._ear(frame.head), self.preferences.now.volume, paused=self._held)
         self._hands.advance(frame.seconds)
         self._cues.update(reading, self.body.place, self.body.heading, self.body.eye_height)

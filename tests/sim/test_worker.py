@@ -2,9 +2,9 @@ import time
 
 import pytest
 
-from sim.commands import MoveAvatar, SoundAlarm
+from sim.commands import Bookmark, Message, MoveAvatar, SoundAlarm, StopVests
 from sim.ship.walls import Place
-from sim.snapshot import Alarm
+from sim.snapshot import Alarm, Note
 from sim.worker import Worker
 from sim.world import World
 from tests.support import make_scenario
@@ -39,6 +39,29 @@ def test_a_slow_reader_gets_every_event_once(world):
         worker.advance(5)
         assert worker.read().events == (Alarm(1.0),)
         assert worker.read().events == ()
+
+
+def test_words_and_a_stop_of_the_vests_are_heeded_in_a_pause_once_and_the_rest_waits(world):
+    heard = []
+
+    def listen():
+        heard.extend((reading := worker.read()).events)
+        return reading.latest
+
+    with Worker(world, paced=False) as worker:
+        worker.advance(1)
+        worker.set_paused(True)
+        for command in Message("Look"), SoundAlarm(), Message("Look"), Bookmark("Here"), StopVests(True):
+            worker.send(command, "instructor")
+        wait_for(lambda: listen().vests_stopped)
+        notes = [Note(1.0, "message", "Look"), Note(1.0, "message", "Look"), Note(1.0, "bookmark", "Here")]
+        assert (heard, world.tick) == (notes, 20)
+
+        worker.set_paused(False)
+        worker.send(Message("Look"), "instructor")
+        worker.advance(1)
+        assert listen().vests_stopped
+    assert heard == [*notes, Alarm(1.0), Note(1.0, "message", "Look")]
 
 
 def test_a_paced_world_runs_by_itself_until_it_is_paused(world):

@@ -4,7 +4,7 @@ import pytest
 
 from sim.clock import tick_at
 from sim.feed import Reading
-from sim.snapshot import Announcement, Order
+from sim.snapshot import Announcement, Note, Order
 from sim.world import World
 from tests.support import make_scenario
 from vr_app.captions import CAPTION_SIZE, Captions
@@ -16,9 +16,10 @@ class Listener:
         self.place = self._snapshot.avatars[0].place
         self.captions = Captions(world.scenario.layout)
 
-    def __call__(self, time, *events):
+    def __call__(self, time, *events, paused_for=None):
         snapshot = replace(self._snapshot, tick=tick_at(time))
-        self.captions.update(Reading(snapshot, snapshot, 1.0, events), self.place)
+        reading = Reading(snapshot, snapshot, 1.0, events, paused=paused_for is not None)
+        self.captions.update(reading, self.place, paused_for or 0.0)
         return self.captions.lines
 
 
@@ -60,3 +61,14 @@ def test_a_long_announcement_is_shown_whole_in_pages_that_fit_the_headset(hear, 
         read += page
         page = hear(time := time + 20)
     assert "".join("".join(read).split()) == "Announcement:" + "".join(text.split())
+
+
+def test_messages_go_on_in_a_pause_and_the_announcement_that_they_displaced_comes_back(hear):
+    assert hear(1, Announcement(1, "Keep calm", ())) == ("Announcement: Keep calm",)
+    first, second = Note(2, "message", "Feel the door"), Note(2, "message", "Then open it")
+    assert hear(2, first, second, paused_for=0.1) == ("Instructor: Feel the door",)
+    assert hear(2, paused_for=1) == ("Instructor: Feel the door",)
+    assert hear(2, paused_for=5) == ("Instructor: Then open it",)
+    assert hear(2, paused_for=60) == ("Instructor: Then open it",)
+    assert hear(2.05) == ("Announcement: Keep calm",)
+    assert hear(10) == ()

@@ -15,7 +15,8 @@ import numpy as np
 
 from files.errors import InputError
 from sim.clock import TICKS_PER_SECOND, tick_at
-from sim.commands import Bookmark, Stamped
+from sim.commands import Bookmark, Message, Stamped
+from sim.interventions import note_of
 from sim.results import people_rows, summarise
 from sim.snapshot import Event, Note, Snapshot
 from sim.world import World
@@ -64,7 +65,7 @@ class Recording:
             events = [event for _, some in parts for event in some if not event.time > self.duration]
             self._fitting.check(itertools.chain(commands, events))
         self.commands: tuple[Stamped, ...] = tuple(commands)
-        self.events: tuple[Event, ...] = tuple(sorted(events + self._last_bookmarks(events), key=lambda it: it.time))
+        self.events: tuple[Event, ...] = tuple(sorted(events + self._last_notes(events), key=lambda it: it.time))
         self.bookmarks = tuple(event for event in self.events if isinstance(event, Note) and event.kind == "bookmark")
 
     def around(self, time: float) -> tuple[Snapshot, Snapshot]:
@@ -131,10 +132,10 @@ class Recording:
                 self._results, [frame for frame in frames if frame.fates][-1], self.scenario.layout.ship.goals
             )
 
-    def _last_bookmarks(self, events: list[Event]) -> list[Event]:
-        """Those that were set while the drill stood paused at its end, and that the world never came to."""
+    def _last_notes(self, events: list[Event]) -> list[Event]:
+        """Bookmarks and messages from while the drill stood paused at its end, and that the world never came to."""
         last = (stamped.command for stamped in self.commands if stamped.tick == self._ends[-1])
-        notes = (Note(self.duration, "bookmark", command.note) for command in last if isinstance(command, Bookmark))
+        notes = (note_of(command, self.duration) for command in last if isinstance(command, Bookmark | Message))
         return [note for note in notes if note not in events]
 
     def _unpack_frames(self, run: int, seconds_only: bool = False) -> list[Frame]:

@@ -77,7 +77,8 @@ class Intervene:
             self._draw_placing(station, session)
         if fields.section("Doors and exits", is_open=True) and (pressed := fields.buttons(*_DOOR_STATES)):
             layout, state = session.scenario.layout, _DOOR_STATES[pressed]
-            _pick(station, f"Click beside the door to {pressed.lower()}", lambda at: command_for_way(layout, at, state))
+            prompt, name = f"Click beside the door to {pressed.lower()}", f"a way to {pressed.lower()}"
+            _pick(station, prompt, name, lambda at: command_for_way(layout, at, state))
         if fields.section("Words", is_open=True):
             self._draw_words(station, session)
         if fields.section("Ship and weather"):
@@ -86,7 +87,7 @@ class Intervene:
     def _draw_urgent(self, station: Station, session: Session) -> None:
         imgui.begin_disabled(session.snapshot.alarm_time is not None)
         if imgui.button("Sound the alarm"):
-            _send(station, SoundAlarm(), "The alarm is sounded.")
+            _send(station, SoundAlarm(), "The alarm is sounded.", "the alarm")
         imgui.end_disabled()
         imgui.same_line()
         # Not a toggle, so that someone who jabs at the button in alarm cannot start the vests again.
@@ -108,7 +109,7 @@ class Intervene:
         if session.snapshot.avatars:
             makers["Trainee"] = lambda at: PlaceAvatar(0, at.room, at.position)
         if pressed := fields.buttons(*makers):
-            _pick(station, f"Click where to place the {pressed.lower()}", makers[pressed])
+            _pick(station, f"Click where to place the {pressed.lower()}", pressed.lower(), makers[pressed])
         self._growth = fields.choice("Fire grows", self._growth, {name: name for name in GROWTH_KW})
         self._peak_kw = fields.slider("Fire's peak", self._peak_kw, 50, 5000, "%.0f kW")
         self._rise_cm = fields.slider("Water rises", self._rise_cm, 0, 10, "%.1f cm/s")
@@ -120,7 +121,7 @@ class Intervene:
         if added := fields.choice("Add", "", {"": "a recorded sentence"} | {s: s for s in sentences().values()}):
             self._announcement = f"{self._announcement} {added}".strip()
         if imgui.button("Announce") and self._announcement.strip():
-            _send(station, Announce(self._announcement.strip(), self._evacuate), "Announced.")
+            _send(station, Announce(self._announcement.strip(), self._evacuate), "Announced.", "an announcement")
             self._announcement = ""
         imgui.same_line()
         self._evacuate = imgui.checkbox("and people evacuate", self._evacuate)[1]
@@ -137,32 +138,35 @@ class Intervene:
     def _draw_conditions(self, station: Station, session: Session) -> None:
         now = session.snapshot.conditions
         if (lights := fields.choice("Lights", now.lighting, {name: name for name in LIGHTINGS})) != now.lighting:
-            _send(station, SetLighting(lights), f"The lighting is {lights}.")
+            _send(station, SetLighting(lights), f"The lighting is {lights}.", f"{lights} lighting")
         if (night := fields.choice("Outside", now.night, {False: "day", True: "night"})) != now.night:
-            _send(station, SetNight(night), "It is night." if night else "It is day.")
+            time_of_day = "night" if night else "day"
+            _send(station, SetNight(night), f"It is {time_of_day}.", time_of_day)
         fogs = {visibility: name for name, visibility in FOG_VISIBILITY.items()}
         if (fog := fields.choice("Fog", now.fog_visibility, fogs)) != now.fog_visibility:
-            _send(station, SetFog(fog), f"Fog: {fogs[fog]}.")
+            _send(station, SetFog(fog), f"Fog: {fogs[fog]}.", f"fog ({fogs[fog]})")
         self._heel_deg = fields.slider("Heel", self._heel_deg, -30, 30, "%.0f° to starboard")
         self._trim_deg = fields.slider("Trim", self._trim_deg, -15, 15, "%.0f° by the bow")
         if imgui.button("Set the list"):
-            _send(station, SetList(self._heel_deg, self._trim_deg, _LISTING_TAKES), "The list is changing.")
+            listing = SetList(self._heel_deg, self._trim_deg, _LISTING_TAKES)
+            _send(station, listing, "The list is changing.", "the list")
         self._roll_deg = fields.slider("Waves", self._roll_deg, 0, 20, "%.0f° of roll")
         if imgui.button("Set the waves"):
-            _send(station, SetWaves(self._roll_deg, _WAVE_PERIOD), "The waves are set.")
+            _send(station, SetWaves(self._roll_deg, _WAVE_PERIOD), "The waves are set.", "the waves")
         if pressed := fields.buttons("Sprinklers on", "Sprinklers off"):
-            _send(station, SetSprinklers(pressed == "Sprinklers on"), f"{pressed}.")
+            _send(station, SetSprinklers(pressed == "Sprinklers on"), f"{pressed}.", pressed.lower())
 
 
-def _send(station: Station, command: Command, news: str) -> None:
+def _send(station: Station, command: Command, news: str, name: str = "") -> None:
+    """`name` is for a command that may have to wait for the end of a pause."""
     if session := station.session:
-        session.send(command)
-        station.news = f"{news} It takes effect when the drill goes on." if session.paused else news
+        station.news = news if session.intervene(command, name) else ""
 
 
-def _pick(station: Station, prompt: str, make: Callable[[Spot], Command]) -> None:
+def _pick(station: Station, prompt: str, name: str, make: Callable[[Spot], Command]) -> None:
     def then(spot: Spot) -> None:
         if session := station.session:
-            _send(station, make(spot), f"Done, in {session.scenario.layout.spaces[spot.room].name}.")
+            room = session.scenario.layout.spaces[spot.room].name
+            _send(station, make(spot), f"Done, in {room}.", f"{name} in {room}")
 
     station.pick(prompt, then)

@@ -8,6 +8,7 @@ from sim.commands import Command, Pause
 from sim.feed import Feed, Reading
 from sim.scenario.model import Scenario
 from sim.snapshot import Bump, Deed, Event, Order, Snapshot, Struck
+from sim.worker import HEEDED_IN_A_PAUSE
 from vr_app.station.census import Census
 
 _SENDER = "instructor"
@@ -21,6 +22,7 @@ class Session:
         self.events: deque[Event] = deque(maxlen=_MOST_EVENTS)  # the latest last
         self.census = Census(scenario.layout)
         self.paused, self.speed = False, 1.0
+        self.waiting: list[str] = []  # what was sent in this pause and needs the world to go on, in words
         self.ended = False  # the instructor has asked for the end
         self.vest: Vest | None = None
         self.devices: Callable[[], str] | None = None  # the state of a headset and its controllers, in words
@@ -30,6 +32,11 @@ class Session:
     def snapshot(self) -> Snapshot:
         return self.reading.latest
 
+    @property
+    def held(self) -> bool:
+        """Paused, by the instructor or from the trainee's side."""
+        return self.paused or self.reading.paused
+
     def see(self, reading: Reading) -> None:
         """Takes each reading of the feed, whoever read it."""
         if reading.latest.tick < self.snapshot.tick:
@@ -37,13 +44,21 @@ class Session:
         if self.paused and not reading.paused:  # the trainee's own pause has ended within the instructor's
             self.feed.set_paused(True)
         self.reading = reading
+        if not self.held:
+            self.waiting.clear()
         self.census.take(reading.latest)
         self.events.extend(filter(_is_news, reading.events))
 
     def send(self, command: Command) -> None:
-        """It takes effect at the next tick, so not before a pause is over."""
         if not self.replay:
             self.feed.send(command, _SENDER)
+
+    def intervene(self, command: Command, name: str) -> bool:
+        """Sends it, and gives whether it is heeded now. If not, it is among the `waiting` under this name."""
+        self.send(command)
+        if waits := self.held and not isinstance(command, HEEDED_IN_A_PAUSE):
+            self.waiting.append(name)
+        return not waits
 
     def set_paused(self, paused: bool) -> None:
         if paused != self.paused:
