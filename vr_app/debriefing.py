@@ -12,6 +12,7 @@ from files.output import write_text
 from training.debrief.names import DEBRIEF_FILES, PAGE
 from training.recording import open_recording
 from vr_app.cli.terminal import tell
+from vr_app.waiting import Progress
 
 if TYPE_CHECKING:
     from training.assessment import Assessment
@@ -23,15 +24,21 @@ DEBRIEFING_FILES = (*DEBRIEF_FILES, _FAULT_REPORT)
 _PATIENCE = 8.0  # s, after which the bot's run is left to `musterdeck debrief`
 
 
-def debrief_drill(folder: Path, interrupted: Callable[[], bool]) -> None:
+def debrief_drill(folder: Path, interrupted: Callable[[], bool], progress: Progress | None = None) -> None:
     """Raises nothing: it tells what went wrong."""
     tell("Writing the debrief...")
-    deadline = time.monotonic() + _PATIENCE
+    deadline, shown = time.monotonic() + _PATIENCE, progress or Progress()
+    shown.begin("Writing the debrief")
+
+    def give_up() -> bool:
+        shown.begin("Writing the debrief, for which a bot plays the same drill")
+        return interrupted() or shown.interrupted or time.monotonic() > deadline
+
     try:
         from training.debrief.writing import debrief  # a drill's start need not wait for it
 
         log = open_recording(folder).log()
-        facts = debrief(log, folder, lambda: interrupted() or time.monotonic() > deadline)
+        facts = debrief(log, folder, give_up)
     except KeyboardInterrupt:
         tell(f'The debrief was interrupted. "musterdeck debrief {folder}" writes it.')
     except InputError as error:

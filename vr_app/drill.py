@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import time
 import traceback
 from collections.abc import Callable, Iterator
@@ -32,12 +33,13 @@ from vr_app.frame_loop import run_frames
 from vr_app.hints import drill_hints, headset_hints, window_hints
 from vr_app.interrupts import Interrupts, catch_interrupts
 from vr_app.lesson_pilot import autopilot_for
-from vr_app.safekeeping import store
+from vr_app.safekeeping import Stored, store
 from vr_app.settings import Preferences, Settings, settings_path
 from vr_app.sound.player import Track, playing
 from vr_app.start_up import making_what_lasts, showing_compilation
 from vr_app.station.session import Session
 from vr_app.trainee import Trainee
+from vr_app.waiting import Progress, Unseen, Waiter
 
 _FAULT_REPORT = "fault.txt"
 _FAILED, _UNWRITTEN = 1, 2  # exit statuses
@@ -64,6 +66,10 @@ class Options:
     restart: Restart | None = None  # of a drill whose scenario this one has
 
 
+class _AbandonedError(BaseException):
+    """Not an Exception, which the compiler would take for a fault in the kernel at hand."""
+
+
 class _Ending(NamedTuple):
     message: str = ""
     status: int = 0
@@ -74,10 +80,12 @@ def run_drill(
     options: Options,
     display: Display | None = None,
     on_rescue: Callable[[Path], None] | None = None,
+    waiter: Waiter | None = None,
 ) -> int:
     """Gives the program's exit status. A display that is given is used in place of the options', and left open.
 
     `on_rescue` is told where the results went, if a full disk sent them to another folder.
+    A `waiter` shows the slow work after the display is done with; the display, if it can, then shows the boarding.
     """
     with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
         devices = stack.enter_context(contextlib.ExitStack())
@@ -90,31 +98,41 @@ def run_drill(
             clock = display.clock if isinstance(display, FilmDisplay) else time.monotonic
             vest = devices.enter_context(options.wearer.put_on(options.vest, clock))
             tell_if_moved(make_room(options.out, (*RESULT_FILES, RECORDING, *DEBRIEFING_FILES, FILM, _FAULT_REPORT)))
-            world, recorder = _prepare(stack, scenario, options, display)
+            boarding = display if waiter and isinstance(display, Waiter) else Unseen()
+            world, recorder = boarding.wait_for(functools.partial(_prepare, stack, scenario, options, display))
             interrupts.defer()
         except KeyboardInterrupt:
             tell(f"{interrupts.message} It had not begun, so there are no results.")
             return interrupts.status
-        drill = _Drill(world, options, interrupts)
+        except _AbandonedError:
+            tell("The window was closed. The drill had not begun, so there are no results.")
+            raise ClosedError("The window was closed.") from None
+        drill, waiter = _Drill(world, options, interrupts), waiter or Unseen()
         try:
             ending = drill.attempt(lambda: drill.play(devices, display, vest, preferences))
-            ending = ending or drill.attempt(drill.play_out)
+            ending = ending or drill.attempt(lambda: drill.play_out(waiter))
             if ending:
                 tell(ending.message)
         finally:
-            stored = store(world, recorder, options.out, {"display": display.name, "frames": display.frames})
+            shown = {"display": display.name, "frames": display.frames}
+
+            def write_up(progress: Progress) -> Stored:
+                progress.begin("Writing the results")
+                return store(world, recorder, options.out, shown)
+
+            stored = waiter.wait_for(write_up)
     if on_rescue and stored.folder != options.out:
         on_rescue(stored.folder)
     if preferences.trouble:
         tell(f"The settings were not saved. {preferences.trouble}")
     print(describe(stored.summary))
-    debrief_drill(stored.folder, interrupts.received)
+    waiter.wait_for(functools.partial(debrief_drill, stored.folder, interrupts.received))
     tell(f"The results are in {stored.folder}.")
     return (ending.status if ending else 0) if stored.as_asked else _UNWRITTEN
 
 
 def _prepare(
-    stack: contextlib.ExitStack, scenario: Scenario, options: Options, display: Display
+    stack: contextlib.ExitStack, scenario: Scenario, options: Options, display: Display, progress: Progress
 ) -> tuple[World, Recorder]:
     restart = options.restart
     if options.duration is not None:
@@ -124,13 +142,28 @@ def _prepare(
     if restart:
         avatars, spare = restart.recording.avatars, restart.recording.spare
     tell("Boarding the passengers...")
-    with making_what_lasts(), showing_compilation():
+    progress.begin("Boarding the passengers")
+    compiling = "Compiling the simulation. Only the first drill waits for this, for a minute or two"
+    with making_what_lasts(), showing_compilation(functools.partial(_reach, progress, compiling)):
         world = stack.enter_context(World(scenario, avatars, spare))
+        _reach(progress, "Boarding the passengers", None)
         recorder = stack.enter_context(Recorder(world, options.out))
     if restart:
-        with progress_bar("Going back to that moment") as progress:
-            restart.recording.retrace(world, restart.at, progress)
+        with progress_bar(doing := "Going back to that moment") as bar:
+
+            def report(share: float) -> None:
+                bar(share)
+                _reach(progress, doing, share)
+
+            restart.recording.retrace(world, restart.at, report)
     return world, recorder
+
+
+def _reach(progress: Progress, doing: str, share: float | None) -> None:
+    """A drill that has not begun has nothing to lose, so it is given up here if nobody waits for it any more."""
+    if progress.interrupted or progress.closed:
+        raise KeyboardInterrupt if progress.interrupted else _AbandonedError
+    progress.doing, progress.share = doing, share
 
 
 class _Drill:
@@ -207,14 +240,20 @@ class _Drill:
             stack.enter_context(playing(trainee.sound, layout, tell))
         return trainee
 
-    def play_out(self) -> None:
+    def play_out(self, waiter: Waiter) -> None:
         """The rest of the evacuation, without graphics, so that every passenger is accounted for."""
         world = self._world
-        if world.finished:
-            return
-        with _busy("Running the rest of the evacuation"):
-            while not (world.finished or self._interrupts.received()):
-                world.run(world.time + _SLICE)
+
+        def run(progress: Progress) -> None:
+            progress.begin("Running the rest of the evacuation")
+            with _busy(progress.doing):
+                while not (world.finished or self._interrupts.received()):
+                    world.run(world.time + _SLICE)
+                    accounted = 1 - world.crowd.unaccounted / max(len(world.crowd.listed), 1)
+                    progress.share = max(accounted, world.time / self._until)
+
+        if not world.finished:
+            waiter.wait_for(run)
 
     def _start_film(
         self, stack: contextlib.ExitStack, film: FilmDisplay, worker: Worker, vest: Vest, track: Track

@@ -15,10 +15,15 @@ _FEW = 4  # kernels, which compile too soon to be worth a bar
 
 
 @contextlib.contextmanager
-def showing_compilation() -> Iterator[None]:
-    """Shows nothing when every kernel comes from the cache."""
+def showing_compilation(also: Callable[[float], None] = lambda _: None) -> Iterator[None]:
+    """Shows nothing when every kernel comes from the cache. `also` is told each share that the terminal is."""
     with progress_bar("Compiling") as progress:
-        counter = _Counter(progress)
+
+        def report(share: float) -> None:
+            progress(share)
+            also(share)
+
+        counter = _Counter(report)
         with event.install_listener("numba:compile", counter):
             yield
         if counter.shown:

@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,7 @@ from vr_app.hud import Hud
 from vr_app.resolution import Resolution
 from vr_app.station.session import Session as Supervision
 from vr_app.task_pictures import PROMPT_SIZE
+from vr_app.waiting import Made, Progress, Unseen
 from vr_app.wheel_picture import WHEEL_SIZE, draw_wheels_ahead
 from vr_app.window import Window, open_window
 
@@ -72,6 +73,9 @@ class HeadsetDisplay:
     def supervising(self, session: Supervision) -> contextlib.AbstractContextManager[None]:
         session.devices = self._describe_devices
         return self._mirror.supervising(session) if self._mirror else contextlib.nullcontext()
+
+    def wait_for(self, work: Callable[[Progress], Made]) -> Made:
+        return (self._mirror or Unseen()).wait_for(work)
 
     def begin_frame(self) -> Frame:
         with _losable():

@@ -2,39 +2,74 @@
 
 import contextlib
 import dataclasses
+import functools
 import gc
+from collections.abc import Callable
 from pathlib import Path
 
 from files.errors import InputError
 from sim.hazard.shown import ShownSmoke
-from training.recording import ReplayFeed, open_recording
+from training.recording import Recording, ReplayFeed, open_recording
 from vr_app.cli.drill import dated_folder
+from vr_app.cli.terminal import tell
 from vr_app.display import ClosedError, UnavailableError
 from vr_app.drill import Options, Restart, run_drill
 from vr_app.station.display import StationDisplay, open_station
 from vr_app.station.panels import make_panels
 from vr_app.station.session import Session
 from vr_app.station.station import Replay, Start, Station
+from vr_app.waiting import Made, Progress, Unseen, Waiter
 
 _FAILED = 1  # a higher status tells of a signal
 
 
+class _Monitor:
+    """The station's window, which is open but for the time when a headset's drill has its own."""
+
+    def __init__(self, station: Station, quality: str) -> None:
+        self._station, self._panels, self._quality = station, make_panels(), quality
+        self._stack = contextlib.ExitStack()
+        self._display: StationDisplay | None = None
+
+    def open(self) -> StationDisplay:
+        if self._display is None:
+            self._display = self._stack.enter_context(open_station(self._station, self._panels, self._quality))
+        return self._display
+
+    def close(self) -> None:
+        self._display = None
+        self._stack.close()
+
+    def wait_for(self, work: Callable[[Progress], Made]) -> Made:
+        try:
+            waiter: Waiter = self.open()
+        except Exception:  # the results matter more, and the next opening will fail again and tell why
+            waiter = Unseen()
+        return waiter.wait_for(work)
+
+
 def run_station(options: Options, station: Station) -> int:
     """Each drill gets a folder of its own within `options.out`. Gives the program's exit status."""
-    panels, status, station.results = make_panels(), 0, options.out
-    try:
-        while status <= _FAILED:
-            with open_station(station, panels, options.quality) as display:
-                status, start = _serve(display, station, options)
-            if start:  # the headset's runtime needs a window that was made for it, and the station goes on in that
-                station.readiness.let_go()
-                status = _drill(start, station, options, None)
-    except ClosedError:
-        return 0
-    except UnavailableError as reason:
-        raise InputError(f"the station cannot open: {reason}. Run it on a desktop with a graphics driver.") from reason
-    finally:
-        station.readiness.let_go(of_vest=False)  # a runtime's library must not be unloaded while it is in use
+    status, station.results, station.quality = 0, options.out, options.quality
+    with contextlib.closing(_Monitor(station, options.quality)) as monitor:
+        try:
+            while status <= _FAILED:
+                status, start = _serve(monitor.open(), station, options)
+                if start:  # the headset's runtime needs a window that was made for it, and the station goes on in that
+                    monitor.close()
+                    station.readiness.let_go()
+                    status = _drill(start, station, options, None, monitor)
+        except ClosedError:
+            if station.export:
+                tell(monitor.wait_for(station.export.finish))
+            return 0
+        except UnavailableError as reason:
+            mend = "Run it on a desktop with a graphics driver."
+            raise InputError(f"the station cannot open: {reason}. {mend}") from reason
+        finally:
+            station.readiness.let_go(of_vest=False)  # a runtime's library must not be unloaded while it is in use
+            if station.export:
+                station.export.give_up()
     return status
 
 
@@ -47,11 +82,11 @@ def _serve(display: StationDisplay, station: Station, options: Options) -> tuple
             _replay(request, station, display)
         elif request and request.player == "headset":
             return 0, request
-        elif request and (status := _drill(request, station, options, display)) > _FAILED:
+        elif request and (status := _drill(request, station, options, display, display)) > _FAILED:
             return status, None
 
 
-def _drill(start: Start, station: Station, options: Options, display: StationDisplay | None) -> int:
+def _drill(start: Start, station: Station, options: Options, display: StationDisplay | None, waiter: Waiter) -> int:
     options = dataclasses.replace(
         options,
         display="headset",
@@ -62,17 +97,17 @@ def _drill(start: Start, station: Station, options: Options, display: StationDis
         out=dated_folder(options.out),
     )
     if display:
-        display.present("Boarding the passengers... The first time, this takes a minute or two.")
+        display.present("Boarding the passengers")
     rescued: list[Path] = []
     try:
         scenario = start.scenario
         if start.restart:
-            recording = open_recording(start.restart[0])
+            recording = (display or Unseen()).wait_for(functools.partial(_open, start.restart[0]))
             recording.check_moment(start.restart[1])
             scenario, restart = recording.uncut_scenario, Restart(recording, start.restart[1])
             # A trainee who was aboard at that moment must be played by someone.
             options = dataclasses.replace(options, restart=restart, autopilot=start.player != "headset")
-        status = run_drill(scenario, options, display, rescued.append)
+        status = run_drill(scenario, options, display, rescued.append, waiter)
     except InputError as error:
         station.news = str(error)
         return _FAILED
@@ -85,10 +120,14 @@ def _drill(start: Start, station: Station, options: Options, display: StationDis
     return status
 
 
+def _open(folder: Path, progress: Progress) -> Recording:
+    progress.begin("Opening the recording")
+    return open_recording(folder)
+
+
 def _replay(request: Replay, station: Station, display: StationDisplay) -> None:
-    display.present("Opening the recording...")
     try:
-        recording = open_recording(request.folder)
+        recording = display.wait_for(functools.partial(_open, request.folder))
         scenario, feed = recording.scenario, ReplayFeed(recording)
         feed.seek(request.at)
         station.last_results = request.folder

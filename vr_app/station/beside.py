@@ -13,11 +13,13 @@ from render.scene import Scene
 from vr_app.cards import Picture
 from vr_app.headset.mirror import Mirror
 from vr_app.hud import Hud
+from vr_app.station.busy import keep_alive
 from vr_app.station.cameras import Shot
 from vr_app.station.desk import GuiDesk
 from vr_app.station.session import Session
 from vr_app.station.shell import Shell, Views
 from vr_app.station.station import Station
+from vr_app.waiting import Made, Progress
 from vr_app.window import Window
 
 _INTERVAL, _PLAN_INTERVAL = 1 / 20, 1 / 8  # s
@@ -86,6 +88,20 @@ class MirrorStation:
         self._window, self._renderer = window, renderer
         self._mirror = Mirror(window.ctx)
         self._turns: Turns | None = None
+
+    def wait_for(self, work: Callable[[Progress], Made]) -> Made:
+        """Before the drill begins."""
+        with (
+            contextlib.closing(Shell(self._window.ctx, Station(), [])) as shell,
+            contextlib.closing(GuiDesk(self._window)) as desk,
+        ):
+
+            def present(progress: Progress) -> None:
+                if viewport := self._window.viewport:
+                    shell.draw(self._window.ctx.screen, viewport[2:], desk.pixels_per_point, progress)
+                    self._window.present()
+
+            return keep_alive(self._window, present, work)
 
     @contextlib.contextmanager
     def supervising(self, session: Session) -> Iterator[None]:

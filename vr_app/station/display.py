@@ -11,11 +11,13 @@ from render.scene import Scene
 from sim.hazard.shown import ShownSmoke
 from vr_app.display import Frame
 from vr_app.hud import Hud
+from vr_app.station.busy import keep_alive
 from vr_app.station.cameras import Shot
 from vr_app.station.desk import GuiDesk
 from vr_app.station.session import Session
 from vr_app.station.shell import Shell
 from vr_app.station.station import Panel, Station
+from vr_app.waiting import Made, Progress
 from vr_app.window import Window, open_window
 
 _TITLE = "Musterdeck station"
@@ -32,6 +34,7 @@ class StationDisplay:
 
     @contextlib.contextmanager
     def supervising(self, session: Session) -> Iterator[None]:
+        self.present("Building the ship")
         renderer = Renderer(self._window.ctx, session.scenario.layout, self._quality)
         self._shell.begin(session, renderer)
         self.frames = 0
@@ -41,7 +44,7 @@ class StationDisplay:
             self._shell.end()
             renderer.release()
             if not session.replay:
-                self.present("Writing the results...")
+                self.present("Writing the results")
 
     def begin_frame(self) -> Frame:
         seconds, _ = self._window.read()
@@ -73,7 +76,10 @@ class StationDisplay:
             self.present()
             time.sleep(_IDLE_BEAT)
 
-    def present(self, busy: str = "") -> None:
+    def wait_for(self, work: Callable[[Progress], Made]) -> Made:
+        return keep_alive(self._window, self.present, work)
+
+    def present(self, busy: str | Progress = "") -> None:
         if (viewport := self._window.viewport) is None:
             time.sleep(_IDLE_BEAT)
             return

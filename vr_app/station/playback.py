@@ -1,10 +1,11 @@
-"""The tab that opens a recording, moves about in it, and starts a drill again from a moment of it."""
+"""The tab that opens a recording, moves about in it, films it, and starts a drill again from a moment of it."""
 
 import contextlib
 from pathlib import Path
 
 from training.recording import RECORDING, ReplayFeed
 from vr_app.station import fields
+from vr_app.station.filming import Filming, show_export
 from vr_app.station.prepare import PLAYERS
 from vr_app.station.station import Player, Replay, Start, Station
 from vr_app.station.toolkit import imgui
@@ -31,6 +32,7 @@ class Playback:
         self._player: Player = "none"
         self._recent: list[Path] | None = None
         self._listed_after: Path | None = None
+        self._filming: Filming | None = None
 
     def is_offered(self, station: Station) -> bool:
         return station.session is None or station.session.replay
@@ -42,7 +44,11 @@ class Playback:
             self._draw_bookmarks(session.feed)
             if not station.in_mirror:
                 self._draw_restart(station, session.feed)
+                self._draw_film(station, session.feed)
         else:
+            self._filming = None
+            if station.export:
+                show_export(station.export)
             self._draw_drills(station)
 
     def _draw_drills(self, station: Station) -> None:
@@ -78,6 +84,15 @@ class Playback:
             imgui.text_wrapped(bookmark.text)
         if not feed.recording.bookmarks:
             fields.remark("None was set.")
+
+    def _draw_film(self, station: Station, feed: ReplayFeed) -> None:
+        imgui.separator_text("Film")
+        if self._filming is None or self._filming.recording is not feed.recording:
+            self._filming = Filming(feed.recording)
+        if station.export:
+            show_export(station.export)
+        else:
+            self._filming.draw(station, feed)
 
     def _draw_restart(self, station: Station, feed: ReplayFeed) -> None:
         imgui.separator_text("Try again")

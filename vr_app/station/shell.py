@@ -3,6 +3,7 @@
 import contextlib
 import time
 import webbrowser
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from files.errors import InputError
 from render.renderer import Renderer
 from training.debrief.names import PAGE
 from vr_app.hud import HudOverlay
+from vr_app.station.busy import show_progress
 from vr_app.station.cameras import Cameras, Shot
 from vr_app.station.gui import Gui
 from vr_app.station.panels import make_panels
@@ -22,6 +24,7 @@ from vr_app.station.stage import Stage
 from vr_app.station.station import Panel, Replay, Station
 from vr_app.station.toolkit import imgui
 from vr_app.station.watch import clock
+from vr_app.waiting import Progress
 
 _SIDE, _COLUMN = 24, 48  # the tabs' width in font sizes: beside a drill, and by themselves
 _PICTURE_SHARE = 0.6  # of the height
@@ -69,9 +72,13 @@ class Shell:
         self._gui.close()
 
     def draw(
-        self, framebuffer: moderngl.Framebuffer, size: tuple[int, int], pixels_per_point: float = 1.0, busy: str = ""
+        self,
+        framebuffer: moderngl.Framebuffer,
+        size: tuple[int, int],
+        pixels_per_point: float = 1.0,
+        busy: str | Progress = "",
     ) -> None:
-        """With `busy`, only those words are shown."""
+        """With `busy`, only that is shown."""
         io, now = imgui.get_io(), time.perf_counter()
         io.delta_time, self._drawn_at = min(max(now - self._drawn_at, 1e-4), 0.25), now
         io.display_size = imgui.ImVec2(size[0] / pixels_per_point, size[1] / pixels_per_point)
@@ -83,8 +90,7 @@ class Shell:
         try:
             with _unwinding():
                 if busy:
-                    imgui.set_cursor_pos((io.display_size - imgui.calc_text_size(busy)) / 2)
-                    imgui.text(busy)
+                    show_progress(Progress(busy) if isinstance(busy, str) else busy)
                 else:
                     self._lay_out()
         finally:
@@ -94,10 +100,9 @@ class Shell:
     def _lay_out(self) -> None:
         station, session, views = self.station, self.station.session, self.views
         width, unit = imgui.get_content_region_avail().x, imgui.get_font_size()
-        if station.picking:
-            news = f"{station.picking.prompt.rstrip('.')}. A right click on the plan gives up."
-        else:
-            news = station.news or (_HINTS.get(views.cameras.shot, _HINT) if views else "")
+        station.hear_of_film()
+        told = _news(station)
+        news = told or (_HINTS.get(views.cameras.shot, _HINT) if views else "")
         foot = imgui.calc_text_size(news or " ", wrap_width=width).y + imgui.get_style().item_spacing.y
         if session and views:
             _show_bar(session, views.cameras)
@@ -118,7 +123,7 @@ class Shell:
             imgui.set_cursor_pos_x(margin)
             self._show_tabs(imgui.ImVec2(min(_COLUMN * unit, width), -foot))
         imgui.push_text_wrap_pos()
-        imgui.text_colored(_NEWS, news) if station.picking or station.news else imgui.text_disabled(news)
+        imgui.text_colored(_NEWS, news) if told else imgui.text_disabled(news)
         imgui.pop_text_wrap_pos()
 
     def _show_tabs(self, size: imgui.ImVec2) -> None:
@@ -153,6 +158,15 @@ def _unwinding() -> Iterator[None]:
         io.config_error_recovery_enable_assert = io.config_error_recovery_enable_tooltip = False
         imgui.internal.error_recovery_try_to_recover_state(stacks)
         raise
+
+
+def _news(station: Station) -> str:
+    if station.picking:
+        return f"{station.picking.prompt.rstrip('.')}. A right click on the plan gives up."
+    if station.session and (waiting := Counter(station.session.waiting)):
+        names = ", ".join(name if count == 1 else f"{name} ({count} times)" for name, count in waiting.items())
+        return f"{station.news} Waiting for the drill to go on: {names}.".lstrip()
+    return station.news
 
 
 def _offer_results(station: Station, folder: Path) -> None:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from sim.scenario.model import Scenario
 from sim.ship.model import Point
+from vr_app.replay.export import Export
 from vr_app.station.readiness import Readiness
 from vr_app.station.session import Session
 
@@ -48,6 +49,8 @@ class Station:
         self.picking: Pick | None = None
         self.results = Path("results")  # where each drill gets its folder
         self.last_results: Path | None = None  # the folder of the drill that ended, or was replayed, last
+        self.quality = "auto"  # of a film's pictures
+        self.export: Export | None = None  # a film in the making, which outlasts the replay that it is of
         self.news = ""  # a line at the foot of the window
         self.in_mirror = False  # the window closes with the drill, so no request can be met
 
@@ -56,6 +59,10 @@ class Station:
         self.request = request
         if self.session:
             self.session.ended = True
+
+    def hear_of_film(self) -> None:
+        if self.export and (outcome := self.export.outcome()):
+            self.export, self.news = None, outcome
 
     def pick(self, prompt: str, then: Callable[[Spot], None]) -> None:
         """Shows the deck plan, and gives `then` the next click on a room. A right click gives up."""
