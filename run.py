@@ -149,7 +149,7 @@ def _prepare_environment(tests: bool) -> None:
         for ready in (_READY_TO_RUN, _READY_TO_TEST):
             if not _is_ready(ready, digest):
                 ready.unlink(missing_ok=True)
-        _install_project(".[test]" if tests else ".[fds]")
+        _install_project(".[test]" if tests else ".[cluster,dxf,fds]")
         for ready in (_READY_TO_RUN, stamp):
             ready.write_text(digest)
 
