@@ -1,0 +1,1 @@
+"""The evacuation analysis of a ship: many runs of each case, and what they show."""
