@@ -1,5 +1,6 @@
 """The frame of an HTML report: one file that needs no network, and prints well."""
 
+import importlib.metadata
 from pathlib import Path
 
 import jinja2
@@ -17,3 +18,10 @@ def write_report(path: Path, template: Path, **values: object) -> None:
         lstrip_blocks=True,
     )
     write_text(path, environment.get_template(template.name).render(**values))
+
+
+def product_version() -> str:
+    try:
+        return importlib.metadata.version("musterdeck")
+    except importlib.metadata.PackageNotFoundError:
+        return "(not installed)"

@@ -29,9 +29,10 @@ _CAPTION = (
 
 def plot_decks(case: CaseRuns, findings: CaseFindings) -> list[Plot]:
     layout, arrivals = case.scenario.layout, last_arrivals(case.runs)
-    scale = ScalarMappable(Normalize(min(arrivals.values(), default=0) - 1, max(arrivals.values(), default=1)), "GnBu")
-    colours: dict[str, object] = {room: scale.cmap(0.1 + 0.8 * scale.norm(time)) for room, time in arrivals.items()}
-    scale.set_clim(*(scale.norm.inverse(share) for share in (-0.125, 1.125)))  # the palest and darkest go unused
+    early, late = min(arrivals.values(), default=0.0), max(arrivals.values(), default=0.0)
+    margin = max((late - early) / 8, 2.0)  # the palest and darkest would hide an empty room and the walls
+    scale = ScalarMappable(Normalize(max(early - margin, 0.0), late + margin), "GnBu")
+    colours: dict[str, object] = dict(zip(arrivals, scale.to_rgba(np.array([*arrivals.values()])), strict=True))
     colours |= {room: "#f3a9a4" for run in case.runs for room in run.left_behind}
     west, south, east, north = shapely.total_bounds([space.floor for space in layout.spaces])
     height = float(np.clip(9.5 * (north - south) / (east - west), 0.8, 3.0)) + 0.4
@@ -62,7 +63,8 @@ def _draw_deck(panel: Axes, layout: Layout, deck: int, colours: Mapping[str, obj
     panel.add_collection(LineCollection(walls, colors=THEIRS, linewidths=0.5))
     stations = _paths([station.area for station in ship.muster_stations if station.deck == deck])
     panel.add_collection(PathCollection(stations, facecolors="none", edgecolors=_SAFE, linewidths=1.8))
-    panel.add_collection(LineCollection([way.line for way in ship.exits if way.deck == deck], colors=_SAFE, lw=4))
+    for x, y in (np.mean(way.line, axis=0) for way in ship.exits if way.deck == deck):
+        panel.plot(x, y, "s", color=_SAFE, markeredgecolor="white", markersize=11, clip_on=False)
     panel.set_title(ship.decks[deck].name, fontsize=10, loc="left", parse_math=False)
     panel.set_axis_off()
 
@@ -75,7 +77,7 @@ def _paths(shapes: Sequence[shapely.Polygon]) -> list[Path]:
 def _mark_crowding(panel: Axes, deck: str, findings: CaseFindings) -> None:
     for queue in findings.queues:
         if queue.deck == deck:
-            panel.plot(*queue.position, "^", color=OTHER, markeredgecolor="white", markersize=9)
+            panel.plot(*queue.position, "^", color=OTHER, markeredgecolor="white", markersize=8)
     for number, place in reversed(list(enumerate(findings.congestion, 1))):
         if place.deck == deck:
             badge = {"boxstyle": "circle,pad=0.2", "fc": _BAD if place.significant_runs else "#566273", "ec": "white"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator
 
 from study.analysis.comparison import Comparison
 from study.analysis.findings import CaseFindings
@@ -14,6 +14,8 @@ from study.analysis.statistics import running_p95
 from study.analysis.wording import clock
 from study.validation.findings import Plot
 from study.validation.plots import OTHER, OURS, THEIRS, as_plot, panels
+
+_ROUND_TIMES = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800)  # s between ticks
 
 
 def plot_times(case: CaseFindings, runs: Sequence[Run]) -> Plot:
@@ -39,8 +41,12 @@ def plot_differences(comparisons: Sequence[Comparison]) -> Plot:
 
 
 def mark_time(panel: Axes, axis: str) -> None:
+    """Ticks in minutes and seconds, once all is drawn."""
+    panel.autoscale_view()
     ticks = getattr(panel, f"{axis}axis")
-    ticks.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 1.5, 2, 3, 6, 10]))
+    low, high = ticks.get_view_interval()
+    step = next((step for step in _ROUND_TIMES if high - low <= 6 * step), 3600 * math.ceil((high - low) / 18_000))
+    ticks.set_major_locator(MultipleLocator(step))
     ticks.set_major_formatter(FuncFormatter(lambda seconds, _: clock(seconds)))
 
 

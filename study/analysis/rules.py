@@ -29,7 +29,9 @@ RULES = (
     Rule("Crew who walk against the flow are dropped on arrival", False, "Circ.1533 may send them back"),
     Rule("500 runs, or fewer once converged, and the test of convergence", False, _RECALLED),
     Rule("Every run draws a new population", False, "Our choice; the circulars repeat each population five times"),
-    Rule("No door passes more than 1.33 persons per metre per second", False, "Attested only for one verification test"),
+    Rule(
+        "No door passes more than 1.33 persons per metre per second", False, "Attested only for one verification test"
+    ),
     Rule("Stair speeds are along the slope", False, "As FDS+Evac reads the circular"),
     Rule("No heel, motion, smoke or families in the cases", False, _RECALLED),
     Rule("Density is taken each second over squares of about 2 m by 2 m", False, "Our choice; no area is attested"),

@@ -1,14 +1,13 @@
 """Runs the chapters of the validation, and writes what they find."""
 
 import dataclasses
-import importlib.metadata
 import json
 import math
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from files.output import write_text
-from files.report import write_report
+from files.report import product_version, write_report
 from study.validation.findings import Chapter, Finding
 from study.validation.fire import fire_chapter
 from study.validation.imo import imo_chapter
@@ -49,7 +48,7 @@ def validate(
         chapters=chapters,
         misses=misses(chapters),
         verdict=verdict(chapters),
-        version=_version(),
+        version=product_version(),
         seed=seed,
         seeds=seeds,
     )
@@ -75,10 +74,3 @@ def _as_json(chapter: Chapter, finding: Finding) -> dict[str, object]:
         "references": dict(zip(chapter.references, finding.references, strict=False)),
         "met": finding.criterion and not finding.missed,
     }
-
-
-def _version() -> str:
-    try:
-        return importlib.metadata.version("musterdeck")
-    except importlib.metadata.PackageNotFoundError:
-        return "(not installed)"
