@@ -13,7 +13,7 @@ from study.analysis.design import CaseRuns, Design, Standard
 from study.analysis.run import Congestion, Queue, Run
 from study.analysis.statistics import BATCH, FULL_RUNS, Interval, converged_after, p95, quantile_interval
 
-_BENCHMARK_CASES = 4
+_BENCHMARK_CASES = ("night", "day", "night-secondary", "day-secondary")
 _BENCHMARK_DOOR_FLOW = 1.33  # persons per metre per second
 _LISTED = 10  # of queues and of rooms
 
@@ -112,7 +112,7 @@ def find(design: Design) -> DesignFindings:
     worst = max(cases, key=lambda case: case.duration)
     verdict: Literal["met", "not met", "not shown"] = "met" if standard.is_met_by(worst.duration) else "not met"
     performance = Performance(
-        verdict="not shown" if any(case.incomplete for case in cases) else verdict,
+        verdict="not shown" if any(case.incomplete or not case.people for case in cases) else verdict,
         case=worst.name,
         duration=worst.duration,
         embarkation=standard.embarkation,
@@ -222,10 +222,12 @@ def _reservations(design: Design, cases: Sequence[CaseFindings]) -> Iterable[str
     """Why the verdict may say less than it seems to."""
     if not design.derived:
         yield "A scenario was run as written. The guidelines ask for four cases, which analysing the ship derives."
-    elif len(cases) < _BENCHMARK_CASES:
-        yield f"The guidelines ask for four cases, and this analysis has {len(cases)}."
+    elif missing := [name for name in _BENCHMARK_CASES if all(case.name != name for case in cases)]:
+        yield f"Of the four cases that the guidelines ask for, this analysis lacks: {', '.join(missing)}."
     for given, case in zip(design.cases, cases, strict=True):
         low, high = case.duration_interval
+        if not case.people:
+            yield f"{case.title}: nobody is aboard."
         if case.incomplete:
             yield (
                 f"{case.title}: in {len(case.incomplete)} of {case.runs} runs, people died or were still aboard "

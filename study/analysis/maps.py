@@ -45,8 +45,9 @@ def plot_decks(case: CaseRuns, findings: CaseFindings) -> list[Plot]:
             _draw_deck(panel, layout, deck, colours)
             _mark_crowding(panel, layout.ship.decks[deck].name, findings)
             panel.set(xlim=(west - 1, east + 1), ylim=(south - 1, north + 1), aspect="equal")
-        bar = figure.colorbar(scale, ax=axes, label="last safe (min:s)", aspect=12 * len(shown), pad=0.02, shrink=0.8)
-        mark_time(bar.ax, "y")
+        if arrivals:
+            bar = figure.colorbar(scale, ax=axes, label="last safe (min:s)", aspect=12 * len(shown), pad=0.02)
+            mark_time(bar.ax, "y")
         plots.append(as_plot(figure, _CAPTION))
     return plots
 

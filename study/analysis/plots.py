@@ -57,7 +57,7 @@ def _draw_histogram(panel: Axes, values: Sequence[float]) -> None:
     if lost := len(values) - len(finite):
         panel.text(0.5, 0.95, f"{lost} with no time", transform=panel.transAxes, ha="center", color="#b3261e")
     panel.yaxis.set_major_locator(MaxNLocator(5, integer=True))
-    panel.set_ylabel("runs")
+    panel.set(ylabel="runs", ylim=(0, max(panel.get_ylim()[1], 1) * (1.15 if lost else 1)))
 
 
 def _draw_spread(panel: Axes, case: CaseFindings) -> None:

@@ -36,7 +36,9 @@ def convergence(case: CaseFindings) -> str:
 def verdict(design: DesignFindings) -> str:
     standard = design.standard
     if standard.verdict == "not shown":
-        return "The performance standard is not shown to be met: in some runs, not everyone became safe."
+        lost = any(case.incomplete for case in design.cases)
+        reason = "in some runs, not everyone became safe" if lost else "a case has no people"
+        return f"The performance standard is not shown to be met: {reason}."
     return (
         f"The performance standard is {standard.verdict}: T is {clock(standard.duration)}, and with E+L of "
         f"{clock(standard.embarkation)} the total is {clock(standard.total)} of the {clock(standard.allowed)} allowed."
