@@ -17,6 +17,7 @@ from vr_app.cli import (
     hazard,
     lesson,
     replay,
+    ship,
     shot,
     simulate,
     station,
@@ -47,6 +48,7 @@ app.command()(validate.validate)
 app.command()(calibrate.calibrate)
 app.add_typer(hazard.app, name="hazard")
 app.add_typer(lesson.app, name="lesson")
+app.add_typer(ship.app, name="ship")
 vest.app.command()(vest_find.find)
 app.add_typer(vest.app, name="vest")
 

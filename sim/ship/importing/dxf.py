@@ -1,0 +1,116 @@
+"""Reads the model space of a DXF drawing, with its blocks opened and its curves made straight."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely import LineString, Point, Polygon
+
+from files.errors import InputError
+from sim.ship.importing.sketch import Sketch, Stroke
+
+try:
+    import ezdxf.path
+    import ezdxf.recover
+    from ezdxf.filemanagement import readfile
+    from ezdxf.lldxf.encoding import decode_dxf_unicode
+    from ezdxf.lldxf.validator import is_binary_dxf_file
+except ImportError as missing:
+    raise InputError('Reading DXF needs ezdxf. Install it with: pip install "musterdeck[dxf]"') from missing
+
+_UNITS = {1: 0.0254, 2: 0.3048, 4: 0.001, 5: 0.01, 6: 1.0, 7: 1000.0, 10: 0.9144, 14: 0.1}  # m, by $INSUNITS
+_CURVES = {"LINE", "LWPOLYLINE", "POLYLINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE", "SOLID", "TRACE", "3DFACE"}
+_SAGITTA = 1 / 2000  # of a curve's size, since the units are not yet known
+_DEEPEST = 16  # blocks within blocks
+_MOST_ENTITIES = 500_000
+
+
+def read_dxf(path: Path) -> Sketch:
+    logging.getLogger("ezdxf").setLevel(logging.CRITICAL)
+    try:
+        document = readfile(path) if is_binary_dxf_file(str(path)) else ezdxf.recover.readfile(path)[0]
+        reader = _Reader(str(path), document)
+        strokes = list(reader.strokes(document.modelspace(), "0", 0))
+    except InputError:
+        raise
+    except Exception as error:  # a damaged drawing makes ezdxf raise almost anything
+        reason = getattr(error, "strerror", None) or str(error) or "it ends too soon"
+        raise InputError(f"{path}: cannot be read as DXF ({reason}). Save it again from your CAD program.") from error
+    remarks = [f"{path}: left out {what} ({count})." for what, count in reader.passed_over.items()]
+    return Sketch(str(path), strokes, _UNITS.get(document.units), remarks)
+
+
+class _Reader:
+    def __init__(self, source: str, document: Any) -> None:
+        self._source = source
+        self._hidden = {layer.dxf.name.casefold() for layer in document.layers if layer.is_frozen() or layer.is_off()}
+        self._count = 0
+        self.passed_over: Counter[str] = Counter()
+
+    def strokes(self, entities: Iterable[Any], inherited: str, depth: int) -> Iterator[Stroke]:
+        for entity in entities:
+            self._count += 1
+            if self._count > _MOST_ENTITIES or depth > _DEEPEST:
+                raise InputError(
+                    f"{self._source}: has over {_MOST_ENTITIES:,} entities, or a block that holds itself. "
+                    "Save the layers that matter in a drawing of their own."
+                )
+            if not entity.is_alive or not entity.dxf.is_supported("layer") or entity.dxf.get("invisible", 0):
+                continue
+            # What is drawn on layer 0 of a block takes the layer on which the block is inserted.
+            layer = inherited if entity.dxf.layer == "0" else decode_dxf_unicode(entity.dxf.layer)
+            kind = entity.dxftype()
+            if layer.casefold() in self._hidden and (kind != "INSERT" or layer != "0"):
+                self.passed_over[f'what is on layer "{layer}", which is frozen or off'] += 1
+            elif kind == "INSERT":
+                yield from self._block(entity, layer, depth)
+            elif kind == "MLINE":
+                yield from self.strokes(entity.virtual_entities(), layer, depth + 1)
+            elif kind in ("TEXT", "MTEXT", "ATTRIB"):
+                yield from _text(entity, layer)
+            elif kind == "POINT":
+                yield Stroke(layer, Point(entity.dxf.location.vec2), entity.dxf.location.z)
+            elif kind in ("HATCH", "MPOLYGON"):
+                yield from _hatch(entity, layer)
+            elif kind in _CURVES and not (kind == "POLYLINE" and (entity.is_polygon_mesh or entity.is_poly_face_mesh)):
+                points = _flattened(ezdxf.path.make_path(entity))
+                if len(points) > 1:
+                    yield Stroke(layer, LineString(points[:, :2]), float(points[:, 2].min()), is_arc=kind == "ARC")
+            else:
+                self.passed_over[f'each {kind} on layer "{layer}"'] += 1
+
+    def _block(self, insert: Any, layer: str, depth: int) -> Iterator[Stroke]:
+        if insert.block() is None or insert.is_xref():
+            self.passed_over[f'block "{insert.dxf.name}", which is not in this file'] += 1
+            return
+        for copy in insert.multi_insert() if insert.mcount > 1 else [insert]:
+            self._count += 1
+            yield from self.strokes([*copy.virtual_entities(), *copy.attribs], layer, depth + 1)
+
+
+def _flattened(path: Any) -> np.ndarray:
+    controls = np.array([point.xyz for point in path.control_vertices()]).reshape(-1, 3)
+    if not len(controls) or not np.isfinite(controls).all():
+        return np.empty((0, 3))
+    size = float(np.ptp(controls, axis=0).max())
+    return np.array([point.xyz for point in path.flattening(max(size * _SAGITTA, 1e-9))]).reshape(-1, 3)
+
+
+def _text(entity: Any, layer: str) -> Iterator[Stroke]:
+    spot = entity.dxf.insert if entity.dxftype() == "MTEXT" else entity.ocs().to_wcs(entity.get_placement()[1])
+    if words := " ".join(decode_dxf_unicode(entity.plain_text()).split()):
+        yield Stroke(layer, Point(spot.x, spot.y), spot.z, words.encode(errors="replace").decode())
+
+
+def _hatch(entity: Any, layer: str) -> Iterator[Stroke]:
+    rings = [points for path in ezdxf.path.from_hatch(entity) if len(points := _flattened(path)) > 2]
+    filled: shapely.Geometry = Polygon()
+    for ring in rings:
+        filled = shapely.symmetric_difference(filled, shapely.make_valid(Polygon(ring[:, :2]), method="structure"))
+    for part in shapely.get_parts(filled):
+        if part.area > 0:
+            yield Stroke(layer, part, float(rings[0][:, 2].min()))

@@ -1,0 +1,56 @@
+"""Writes a first scenario for an imported ship."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import shapely
+from shapely import Polygon
+
+from files.toml import format_toml
+from sim.ship.draft import wkt
+from sim.ship.importing.areas import polygons
+from sim.ship.layout import OUTSIDE, Layout
+
+_IN_A_START_AREA = 1.0  # persons/m²
+_ELSEWHERE = 0.1  # persons/m²
+_MOST_IN_A_GROUP = 500
+_CLEARANCE = 0.25  # m from walls
+
+
+def starter_scenario(layout: Layout, ship_file: str, start_areas: Sequence[tuple[int, Polygon]]) -> str:
+    """People stand in the plan's start areas, or else in every room that has a way out."""
+    ship, served = layout.ship, _with_a_way_out(layout)
+    groups: list[dict[str, Any]] = []
+    for deck, area in start_areas or [(deck, None) for deck in range(len(ship.decks))]:
+        rooms = [index for index, room in enumerate(ship.rooms) if room.deck == deck]
+        standing = {room: layout.spaces[room].clear_floor.buffer(-_CLEARANCE) for room in rooms if room in served}
+        if area is not None:
+            standing = {room: floor.intersection(area) for room, floor in standing.items()}
+        standing = {room: floor for room, floor in standing.items() if polygons(floor)}
+        if not standing:
+            continue
+        count = sum(shapely.area(list(standing.values()))) * (_ELSEWHERE if area is None else _IN_A_START_AREA)
+        group: dict[str, Any] = {"name": f"group-{len(groups) + 1}", "deck": ship.decks[deck].name}
+        group["count"] = min(max(round(float(count)), 1), _MOST_IN_A_GROUP)
+        if area is not None:
+            group["area"] = wkt(area)
+        elif len(standing) < len(rooms):
+            group["rooms"] = [ship.rooms[room].name for room in standing]
+        groups.append(group)
+    if start_areas and not groups:
+        return starter_scenario(layout, ship_file, ())
+    return format_toml({"format": 1, "ship": ship_file, "behaviour": "plain", "group": groups})
+
+
+def _with_a_way_out(layout: Layout) -> set[int]:
+    """The spaces that doors and stairs join to a goal, or all of them while the ship has none."""
+    ship = layout.ship
+    reached = {OUTSIDE} | {
+        index
+        for index, room in enumerate(ship.rooms)
+        if any(station.deck == room.deck and station.area.intersects(room.shape) for station in ship.muster_stations)
+    }
+    sides = [{opening.left, opening.right} for opening in layout.openings]
+    while beyond := {space for pair in sides if pair & reached for space in pair - reached}:
+        reached |= beyond
+    return reached if ship.goals else set(range(len(layout.spaces)))
