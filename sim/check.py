@@ -11,6 +11,7 @@ from sim.crowd.routes import make_routes, work_out
 from sim.crowd.waypoints import HALF_GAP
 from sim.doors import make_doors
 from sim.hazard.placing import placed_header
+from sim.scenario.direction import WalkAgainstFlow
 from sim.scenario.model import Scenario
 from sim.ship.layout import Layout, OpeningKind
 from sim.ship.walls import build_walls
@@ -77,7 +78,7 @@ def _needs_full_behaviour(scenario: Scenario) -> list[str]:
     lives = [group.private_life for group in scenario.groups]
     used = {
         "[[director]]": bool(scenario.directors),
-        "[[duty]]": bool(scenario.duties),
+        "[[duty]]": any(not isinstance(duty.task, WalkAgainstFlow) for duty in scenario.duties),
         "orders": GiveOrder in commands,
         "announcements": Announce in commands,
         "barriers": SetBarrier in commands,

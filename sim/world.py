@@ -30,6 +30,7 @@ from sim.commands import (
     Stamped,
     StopVests,
 )
+from sim.counterflow import Counterflow
 from sim.crewing.crewing import Crewing, SavedCrewing
 from sim.crewing.site import Site
 from sim.crowd.crowd import Crowd
@@ -83,6 +84,7 @@ class World:
         self.walls = cached(scenario.layout.ship, build_walls, scenario.layout)
         self.doors = make_doors(scenario.layout, scenario.door_flow_cap)
         self.crowd = Crowd(scenario, self.walls, self.doors, avatars)
+        self._counterflow = Counterflow(scenario, self.crowd)
         self.trainees = [Trainee(number, scenario, self.crowd) for number in range(avatars)]
         self.harm = Harm(self.crowd.rows)
         self.tick = 0
@@ -236,7 +238,8 @@ class World:
     def _arrays(self) -> tuple[Rows, ...]:
         minds = self.behaviour.changing_arrays() if self.behaviour else ()
         bodies = (*self.crowd.changing_arrays(), self.harm.doses, self.harm.toxic_in_smoke, self._exposure.felt)
-        return (*self.doors, *bodies, *minds, *self.traffic.tally, *self._interventions.changing_arrays())
+        others = (*self.traffic.tally, *self._interventions.changing_arrays(), self._counterflow.versions)
+        return (*self.doors, *bodies, *minds, *others)
 
     def _compile(self) -> None:
         """Compiles the tick now, on a first run, so that it does not hold up the first frames."""
@@ -324,6 +327,7 @@ class World:
         if self._around.bar_blocked_ways():
             self._ways_changed()
         self.crowd.reroute()
+        self._counterflow.step(self.tick, self.time)
 
     def _decide(self) -> None:
         if self.behaviour:

@@ -28,6 +28,7 @@ _FLIGHT_ENDS, _FLIGHT_SIDES = (4.1, 8.7), (0.1, 2.3)  # from the zone's aft bulk
 
 _PUBLIC_DECKS = {4: "restaurant", 5: "lobby", 10: "lounge"}
 _MUSTER_DECK = 5
+_CAPACITY = 200  # of each restaurant and lounge
 _DECKS = range(1, 11)
 # For each side of each zone of a cabin deck.
 _SLEEPERS = {
@@ -36,7 +37,8 @@ _SLEEPERS = {
 
 
 def draft() -> Draft:
-    ship = Draft("Cruise ship")
+    bulkheads = [zone * _ZONE_LENGTH for zone in range(1, _ZONES)]
+    ship = Draft("Cruise ship", ro_ro=False, certified_persons=4000, crew=1000, zone_bulkheads=bulkheads)
     for deck in _DECKS:
         ship.deck(_deck(deck), (deck - 1) * _DECK_PITCH)
     for deck, zone in itertools.product(_DECKS, range(_ZONES)):
@@ -92,7 +94,8 @@ def _public_room(ship: Draft, deck: int, zone: int, side: str, sign: int) -> Non
     tower = box(x - 1, -_CORRIDOR[0] - _WALL / 2, x + _TOWER_LENGTH + _WALL / 2, _CORRIDOR[0] + _WALL / 2)
     shape = _within_walls(x, 0, x + _ZONE_LENGTH, sign * _HALF_BREADTH).difference(tower)
     kind = _PUBLIC_DECKS[deck]
-    ship.room(f"{kind}-{_place(deck, zone)}-{side}", _deck(deck), shape, kind=kind)
+    public = {} if deck == _MUSTER_DECK else {"capacity": _CAPACITY}
+    ship.room(f"{kind}-{_place(deck, zone)}-{side}", _deck(deck), shape, kind=kind, **public)
     if sign > 0:
         ship.door(f"arch-{_place(deck, zone)}", _deck(deck), ((x + 15, 0), (x + 18, 0)))
     if deck == _MUSTER_DECK:
@@ -103,8 +106,9 @@ def _cabins(ship: Draft, deck: int, zone: int, side: str, sign: int) -> None:
     x = zone * _ZONE_LENGTH
     corridor = _within_walls(x, sign * _CORRIDOR[0], x + _ZONE_LENGTH, sign * _CORRIDOR[1])
     ship.room(f"corridor-{_place(deck, zone)}-{side}", _deck(deck), corridor, kind="corridor")
+    berths = {"crew_berths" if _SLEEPERS[deck][0] == "imo-crew" else "berths": 2}
     for name, aft, (front, back) in _cabin_rows(deck, zone, sign):
-        ship.room(name, _deck(deck), _within_walls(aft, front, aft + _CABIN_PITCH, back), kind="cabin")
+        ship.room(name, _deck(deck), _within_walls(aft, front, aft + _CABIN_PITCH, back), kind="cabin", **berths)
         ship.door(name, _deck(deck), ((aft + 1.2, front), (aft + 2.0, front)), state="closed")
 
 

@@ -30,10 +30,12 @@ _UPPER_ROOMS = (
     ("upper-lobby", "lobby", 58, 75),
     ("forward-lounge", "lounge", 75, 101),
 )
+_CAPACITIES = {"aft-lounge": 150, "restaurant": 100, "forward-lounge": 110}
+_CREW_CABINS = range(313, 325)  # forward, to starboard
 
 
 def draft() -> Draft:
-    ship = Draft("Ferry")
+    ship = Draft("Ferry", ro_ro=False, certified_persons=400, crew=24, zone_bulkheads=[39, 73])
     ship.deck("lower", 0.0, 2.5)
     ship.deck("upper", 2.8, 2.6)
     _lower_deck(ship)
@@ -46,11 +48,11 @@ def draft() -> Draft:
 
 
 def _lower_deck(ship: Draft) -> None:
-    ship.room("aft-store", "lower", _across(-1, 5), kind="store")
+    ship.room("aft-store", "lower", _across(-1, 5), kind="store", use="service")
     ship.room("aft-hall", "lower", _across(5, 9), kind="stairwell")
     ship.room("lower-lobby", "lower", _across(60, 73).difference(_casings("lobby")), kind="lobby")
     ship.room("forward-hall", "lower", _across(94, 98), kind="stairwell")
-    ship.room("forward-store", "lower", _across(98, 116), kind="store")
+    ship.room("forward-store", "lower", _across(98, 116), kind="store", use="service")
     ship.door("aft-store", "lower", ((5, -0.45), (5, 0.45)), state="closed")
     ship.door("forward-store", "lower", ((98, -0.45), (98, 0.45)), state="closed")
     for area, first, (aft, fore), (inside_aft, inside_fore) in _CABIN_AREAS:
@@ -71,7 +73,8 @@ def _cabins(ship: Draft, number: int, aft: int, fore: int, front: float, back: f
     """A row of cabins between two wall centre lines. Returns the next free number."""
     for x in range(aft, fore, int(_CABIN_PITCH)):
         shape = box(x, front, x + _CABIN_PITCH, back).buffer(-_WALL / 2, join_style="mitre").intersection(_HULL)
-        ship.room(f"cabin-{number}", "lower", shape, kind="cabin")
+        berths = "crew_berths" if number in _CREW_CABINS else "berths"
+        ship.room(f"cabin-{number}", "lower", shape, kind="cabin", **{berths: 2})
         ship.door(f"door-{number}", "lower", ((x + 1.1, front), (x + 1.9, front)), state="closed")
         number += 1
     return number
@@ -80,7 +83,8 @@ def _cabins(ship: Draft, number: int, aft: int, fore: int, front: float, back: f
 def _upper_deck(ship: Draft) -> None:
     casings = _casings(*(name for name, _, _ in _STAIRS))
     for name, kind, aft, fore in _UPPER_ROOMS:
-        ship.room(name, "upper", _across(aft, fore).difference(casings), kind=kind)
+        public = {"capacity": _CAPACITIES[name]} if name in _CAPACITIES else {}
+        ship.room(name, "upper", _across(aft, fore).difference(casings), kind=kind, **public)
     for side, sign in _SIDES:
         for x in [float(aft) for _, _, aft, _ in _UPPER_ROOMS[1:]]:
             ship.door(f"fire-door-upper-{x:g}-{side}", "upper", ((x, sign * 3.3), (x, sign * 5.1)))

@@ -22,6 +22,10 @@ _FACE_TO_FACE = ("stop", "go-on", "make-way")
 _FARTHEST = 1000  # m
 
 
+class WalkAgainstFlow(Sweep):
+    """The one duty of plain behaviour: to walk into a room, and leave the run there."""
+
+
 def read_order(table: Table, places: Places) -> GiveOrder:
     """As an event, which has a voice but no body."""
     order = table.choice("order", ORDERS)
@@ -118,10 +122,20 @@ def _call(table: Table, places: Places, group: Group) -> Call:
     return Call(_order(table, places, table.choice("order", ORDERS)))
 
 
+def _counterflow(table: Table, places: Places, group: Group) -> WalkAgainstFlow:
+    rooms = table.indices("rooms", places.rooms)
+    if len(rooms) != 1:
+        table.fail('"rooms" must name the one room that the group walks to.')
+    if group.goal is None:
+        table.fail(f'group "{group.name}" has no "exit". Give it the exit or muster station at which it is counted.')
+    return WalkAgainstFlow(rooms)
+
+
 _TASKS: dict[str, tuple[tuple[str, ...], Callable[[Table, Places, Group], Task]]] = {
     "sweep": (("rooms", "corridors"), _sweep),
     "guide": ((*_VOICE_KEYS, "towards", *_ADVICE_KEYS, "until"), _guide),
     "order": (ORDER_KEYS, _call),
+    "counterflow": (("rooms",), _counterflow),
 }
 
 

@@ -15,7 +15,7 @@ from files.toml import Table, read_toml
 from sim.behaviour.tuning import read_tuning
 from sim.chance import stream
 from sim.effects import LIGHTINGS, read_effects
-from sim.scenario.direction import MOST_DIRECTORS, read_director, read_duty
+from sim.scenario.direction import MOST_DIRECTORS, WalkAgainstFlow, read_director, read_duty
 from sim.scenario.events import read_event
 from sim.scenario.groups import MOST_PEOPLE, read_groups
 from sim.scenario.lesson import read_lesson
@@ -60,10 +60,12 @@ def _read_scenario(path: Path, seed: int | None) -> Scenario:
     file.allow(
         "format", "name", "ship", "seed", "time_limit", "alarm", "behaviour", "door_flow_cap", "lesson", "objective",
         "effects", "tuning", "group", "event", "hazard", "trainee", "view", "director", "duty",
-        "post", "casualty",
+        "post", "casualty", "without_stairs",
     )  # fmt: skip
     ship = _beside(path, file, "ship", "ships", ".toml")
     places = Places(cached(Contents(ship), _read_layout, ship))
+    if lost := file.indices("without_stairs", places.stairs):
+        places = Places(cached((Contents(ship), lost), _without_stairs, places.layout, lost))
     groups = read_groups(file.tables("group"), places)
     if (people := sum(group.count for group in groups)) > MOST_PEOPLE:
         file.fail(f"has {people:,} people; the limit is {MOST_PEOPLE:,}.")
@@ -94,12 +96,19 @@ def _read_scenario(path: Path, seed: int | None) -> Scenario:
         directors=tuple(read_director(table, places) for table in file.tables("director", most=MOST_DIRECTORS)),
         duties=tuple(read_duty(table, places, groups) for table in file.tables("duty", most=1000)),
     )
+    if scenario.behaviour != "plain" and any(isinstance(duty.task, WalkAgainstFlow) for duty in scenario.duties):
+        file.fail('the duty "counterflow" needs behaviour = "plain". Add that line, or make the duty a "sweep".')
     scenario = man(scenario, file, places)
     return dataclasses.replace(scenario, lesson=read_lesson(file, scenario, places))
 
 
 def _read_layout(ship: Path) -> Layout:
     return lay_out(read_ship(ship))
+
+
+def _without_stairs(layout: Layout, lost: tuple[int, ...]) -> Layout:
+    stairs = tuple(stair for index, stair in enumerate(layout.ship.stairs) if index not in lost)
+    return lay_out(dataclasses.replace(layout.ship, stairs=stairs))
 
 
 def _beside(path: Path, table: Table, key: str, folder: str, suffix: str) -> Path:

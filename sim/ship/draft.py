@@ -13,8 +13,8 @@ from sim.ship.model import Line
 class Draft:
     """Collects a ship's tables. Keyword arguments are further keys of the file."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, **keys: Any) -> None:
+        self._name, self._keys = name, keys
         self._tables: dict[str, list[dict[str, Any]]] = {
             key: [] for key in ("deck", "room", "door", "stair", "exit", "muster")
         }
@@ -43,7 +43,7 @@ class Draft:
         self._add("muster", name=name, deck=deck, area=wkt(area))
 
     def toml(self) -> str:
-        return format_toml({"format": FORMAT, "name": self._name, **self._tables})
+        return format_toml({"format": FORMAT, "name": self._name, **self._keys, **self._tables})
 
     def _add(self, table: str, **keys: Any) -> None:
         self._tables[table].append(keys)

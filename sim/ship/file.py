@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from files.toml import Names, Table, read_toml
+from sim.ship.accommodation import ROOM_KEYS, SHIP_KEYS, read_accommodation
 from sim.ship.model import ROOM_KINDS, Deck, Door, DoorState, Exit, MusterStation, Room, Ship, Stair, StairEnd
 from sim.ship.shapes import read_line, read_polygon
 
@@ -16,7 +17,7 @@ _DOOR_HEIGHT = 2.0
 def read_ship(path: Path) -> Ship:
     file = read_toml(path)
     file.check_format(FORMAT)
-    file.allow("format", "name", "deck", "room", "door", "stair", "exit", "muster")
+    file.allow("format", "name", "deck", "room", "door", "stair", "exit", "muster", *SHIP_KEYS)
     decks = tuple(_deck(table) for table in file.tables("deck", most=_MOST_DECKS))
     if not decks:
         file.fail("has no [[deck]]. Add one, with a name, an elevation and a height.")
@@ -38,6 +39,7 @@ def read_ship(path: Path) -> Ship:
     _refuse_repeats(file, "door", (door.name for door in ship.doors))
     _refuse_repeats(file, "stair", (stair.name for stair in ship.stairs))
     _refuse_repeats(file, "exit or muster station", ship.goals)
+    read_accommodation(file, ship)  # so that a slip there is refused by every command
     return ship
 
 
@@ -66,7 +68,7 @@ class _Reader:
         self._names = Names("deck", (deck.name for deck in decks))
 
     def room(self, table: Table) -> Room:
-        table.allow("name", "deck", "kind", "shape", "furnished")
+        table.allow("name", "deck", "kind", "shape", "furnished", *ROOM_KEYS)
         return Room(
             table.text("name"),
             table.index("deck", self._names),
