@@ -40,7 +40,18 @@ _SCREEN_RIGS = ("xvfb", "xauth", "xdotool", "gcc", "libc6-dev", "iproute2", "uti
 _VEST_RIGS = ("make", "gcc-avr", "avr-libc", "libsimavr-dev", "libelf-dev", "dbus-daemon")
 _TEST_RIGS = (*_SCREEN_RIGS, *_VEST_RIGS, "chromium")
 
-_WITHOUT_GRAPHICS = ("--help", "calibrate", "check", "debrief", "hazard", "ship", "simulate", "validate", "vest")
+_WITHOUT_GRAPHICS = (
+    "--help",
+    "analyse",
+    "calibrate",
+    "check",
+    "debrief",
+    "hazard",
+    "ship",
+    "simulate",
+    "validate",
+    "vest",
+)
 _INTERRUPTED = 130
 
 

@@ -10,6 +10,7 @@ import typer
 
 from files.errors import InputError
 from vr_app.cli import (
+    analyse,
     calibrate,
     check,
     debrief,
@@ -45,6 +46,7 @@ app.command()(simulate.simulate)
 app.command()(check.check)
 app.command()(shot.shot)
 app.command()(validate.validate)
+app.command()(analyse.analyse)
 app.command()(calibrate.calibrate)
 app.add_typer(hazard.app, name="hazard")
 app.add_typer(lesson.app, name="lesson")
