@@ -42,7 +42,8 @@ class Cluster:
         self._address, self._tell = address, tell
         self._sent: dict[str, Any] = {}  # each job's future, by its digest
         self._waiting = False
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks of what we report in words
+        for log in ("distributed", "distributed.client"):  # they give tracebacks of what we report in words
+            logging.getLogger(log).setLevel(logging.CRITICAL)
         warnings.filterwarnings("ignore", "Sending large graph")  # data that is scattered instead dies with its worker
         try:
             self._client = self._dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
