@@ -46,9 +46,7 @@ def board(layout: Layout, ship: Accommodation, *, night: bool, open_decks: bool)
         passengers = ship.certified_persons - crew
         notes.append(f"The {total:,} aboard are scaled down to the certified {ship.certified_persons:,}.")
     parties = [Party(room, count) for room, count in apportion(passengers, wanted).items()]
-    twelfths = _NIGHT_CREW if night else _DAY_CREW
-    shares = apportion(crew, dict(enumerate(twelfths.values())))
-    posted = {post: shares.get(number, 0) for number, post in enumerate(twelfths)}
+    posted = _posted(crew, _NIGHT_CREW if night else _DAY_CREW)
     walkers, absent = posted.pop("counterflow"), posted.pop("stations")
     counterflow = _counterflow(layout, ship, parties, walkers)
     for post, count in posted.items():
@@ -73,6 +71,14 @@ def board(layout: Layout, ship: Accommodation, *, night: bool, open_decks: bool)
 def halved(parties: list[Party]) -> list[Party]:
     shares = apportion(sum(party.count for party in parties) // 2, dict(enumerate(party.count for party in parties)))
     return [replace(parties[index], count=count) for index, count in shares.items()]
+
+
+def _posted(crew: int, twelfths: dict[str, int]) -> dict[str, int]:
+    """Those left over go to the posts with the largest remainders."""
+    posted = {post: crew * share // 12 for post, share in twelfths.items()}
+    for post in sorted(twelfths, key=lambda post: -(crew * twelfths[post] % 12))[: crew - sum(posted.values())]:
+        posted[post] += 1
+    return posted
 
 
 def _passengers(layout: Layout, ship: Accommodation, night: bool, open_decks: bool) -> dict[int, float]:
