@@ -6,6 +6,7 @@ from sim.behaviour.tuning import read_tuning
 from sim.commands import Announce, GiveOrder, Release, SetBarrier, SoundAlarm, StartFire
 from sim.crowd.crowd import Crowd
 from sim.crowd.muster import AREA_PER_PERSON, find_patches
+from sim.crowd.population import PERSON_TYPES
 from sim.crowd.roadmap import build_roadmap
 from sim.crowd.routes import make_routes, work_out
 from sim.crowd.waypoints import HALF_GAP
@@ -76,6 +77,7 @@ def scenario_warnings(scenario: Scenario) -> list[str]:
 def _needs_full_behaviour(scenario: Scenario) -> list[str]:
     commands, standard = {type(event.command) for event in scenario.events}, read_tuning()
     lives = [group.private_life for group in scenario.groups]
+    members = [member for group in scenario.groups for member in group.members]
     used = {
         "[[director]]": bool(scenario.directors),
         "[[duty]]": any(not isinstance(duty.task, WalkAgainstFlow) for duty in scenario.duties),
@@ -90,8 +92,10 @@ def _needs_full_behaviour(scenario: Scenario) -> list[str]:
         '"cabins"': any(life.cabins for life in lives),
         '"temperament"': any(group.temperament is not None for group in scenario.groups),
         '"preparedness"': any(group.preparedness is not None for group in scenario.groups),
-        "family ties": any(group.profile == "families" for group in scenario.groups),
-        "the need for help": any(group.profile == "needs-assistance" for group in scenario.groups),
+        "family ties": any(group.profile == "families" for group in scenario.groups)
+        or any(member.head is not None for member in members),
+        "the need for help": any(group.profile == "needs-assistance" for group in scenario.groups)
+        or any(PERSON_TYPES[member.types[0]].needs_help for member in members),
         '"tuning"': any(section != standard[name] for name, section in scenario.tuning.items()),
     }
     return [name for name, is_used in used.items() if is_used]

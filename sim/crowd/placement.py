@@ -1,6 +1,9 @@
 """Where people stand at the start."""
 
+import collections
+import dataclasses
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +22,7 @@ _OFF_WALLS = BODY_CLEARANCE + 0.02
 _SPACINGS = (0.6, 0.5, 0.42, 0.36, 0.32, 0.29)  # m between centres, tried in turn as the floor fills
 _TRIES = 60
 _CELL = _SPACINGS[0]
+_ROOMS_APART = 1e4  # m, in the search for places beside someone
 
 
 class _Taken(NamedTuple):
@@ -40,10 +44,16 @@ def place_people(people: Rows, scenario: Scenario, walls: Walls) -> None:
             people["space"][index] = room
             people["x"][index], people["y"][index] = standing_point(layout, room, point)
             _note(people, index, taken)
-    for group, first in zip(scenario.groups, firsts, strict=False):
+    for group, first in _lots(scenario):
         if group.count and not group.positions:
+            people["z"][first : first + group.count] = layout.ship.decks[group.deck].elevation
             key = int(stream(scenario.seed, "places", group.name, first).integers(2**52))
             placed = _scatter_group(people, first, group, layout, walls, barred, taken, key)
+            if placed < group.count and group.members:
+                raise InputError(
+                    f'{scenario.source}: group "{group.name}": room "{layout.ship.rooms[group.rooms[0]].name}" has '
+                    f"floor for only {placed:,} of the {group.count:,} people whom the manifest puts there. Move some."
+                )
             if placed == 0:
                 raise InputError(
                     f'{scenario.source}: group "{group.name}": has no floor to stand on. '
@@ -54,6 +64,57 @@ def place_people(people: Rows, scenario: Scenario, walls: Walls) -> None:
                     f'{scenario.source}: group "{group.name}": there is floor for only {placed:,} of its '
                     f"{group.count:,} people. Lower the count, or give it more of its deck's rooms."
                 )
+    for group, first in zip(scenario.groups, firsts, strict=False):
+        if group.members:
+            _deal_places(people[first : first + group.count], group)
+
+
+def _lots(scenario: Scenario) -> Iterator[tuple[Group, int]]:
+    """What is scattered in one go, with its first row: a group, or those of a manifest who have the same room."""
+    first = 0
+    for group in scenario.groups:
+        lodged = _by_room(group)
+        for room, indices in lodged.items():
+            members = tuple(group.members[index] for index in indices)
+            deck = scenario.layout.ship.rooms[room].deck
+            yield (
+                dataclasses.replace(group, deck=deck, rooms=(room,), area=None, count=len(members), members=members),
+                first,
+            )
+            first += len(members)
+        others = group.count - sum(map(len, lodged.values()))
+        yield dataclasses.replace(group, count=others, members=()), first
+        first += others
+
+
+def _by_room(group: Group) -> dict[int, list[int]]:
+    lodged = collections.defaultdict(list)
+    for index, member in enumerate(group.members):
+        if member.room is not None:
+            lodged[member.room].append(index)
+    return lodged
+
+
+def _deal_places(rows: Rows, group: Group) -> None:
+    """The places were found lot by lot. Each member takes one in their own room, or else one beside their party."""
+    owners = [index for indices in _by_room(group).values() for index in indices]
+    places = np.empty(group.count, np.intp)
+    places[owners] = np.arange(len(owners))
+    parties = collections.defaultdict(list)
+    for index, member in enumerate(group.members):
+        if member.room is None:
+            parties[index if member.head is None else member.head].append(index)
+    free = np.arange(len(owners), group.count)
+    free = free[np.argsort(rows["x"][free] % 0.01, kind="stable")]  # as good as a shuffle, and it follows the seed
+    spots = rows["x"] + _ROOMS_APART * rows["space"] + 1j * rows["y"]
+    for party in sorted(parties.values(), key=len, reverse=True):
+        if len(party) == 1:
+            places[party], free = free[0], free[1:]
+        else:
+            nearest = np.argsort(np.abs(spots[free] - spots[free[0]]), kind="stable")[: len(party)]
+            places[party], free = free[nearest], np.delete(free, nearest)
+    for field in ("space", "x", "y", "z"):
+        rows[field] = rows[field][places]
 
 
 def standing_point(layout: Layout, room: int, point: Point) -> Point:

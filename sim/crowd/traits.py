@@ -56,7 +56,10 @@ def _draw_group(rows: Rows, group: Group, generator: partial[np.random.Generator
 
 
 def _types(group: Group, generator: np.random.Generator) -> NDArray[np.intp]:
-    """Each type gets its share of the group to within one person, in random order."""
+    """Without a manifest, each type gets its share of the group to within one person, in random order."""
+    if group.members:
+        picks = generator.integers([len(member.types) for member in group.members])
+        return np.array([member.types[pick] for member, pick in zip(group.members, picks, strict=True)], np.intp)
     shares = np.array([PROFILES[group.profile].get(kind.name, 0) for kind in PERSON_TYPES])
     marks = (generator.permutation(group.count) + generator.random()) / max(group.count, 1)
     return np.asarray(np.searchsorted(np.cumsum(shares), marks * shares.sum(), side="right"))

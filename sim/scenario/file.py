@@ -66,7 +66,7 @@ def _read_scenario(path: Path, seed: int | None) -> Scenario:
     places = Places(cached(Contents(ship), _read_layout, ship))
     if lost := file.indices("without_stairs", places.stairs):
         places = Places(cached((Contents(ship), lost), _without_stairs, places.layout, lost))
-    groups = read_groups(file.tables("group"), places)
+    groups = read_groups(file.tables("group"), places, path.parent)
     if (people := sum(group.count for group in groups)) > MOST_PEOPLE:
         file.fail(f"has {people:,} people; the limit is {MOST_PEOPLE:,}.")
     own_seed = file.integer("seed", 1, high=LARGEST_SEED)

@@ -1,10 +1,13 @@
 """Reads a `[[group]]` of people."""
 
+from pathlib import Path
+
 import numpy as np
 
 from files.toml import Names, Table
 from sim.crowd.population import PERSON_TYPES, PROFILES, RESPONSES, LogNormalResponse, Span
-from sim.scenario.model import TEMPERAMENTS, Group, PrivateLife
+from sim.scenario.manifest import read_members
+from sim.scenario.model import TEMPERAMENTS, Group, Member, PrivateLife
 from sim.scenario.places import Places
 from sim.ship.shapes import read_polygon
 
@@ -12,23 +15,27 @@ MOST_PEOPLE = 200_000
 PASTIMES = ("stand", "sit", "sleep", "queue", "stroll")
 
 
-def read_groups(tables: list[Table], places: Places) -> list[Group]:
+def read_groups(tables: list[Table], places: Places, folder: Path = Path()) -> list[Group]:
+    """Manifests are looked for from `folder`."""
     names = Names("group", (table.text("name", f"group-{number}") for number, table in enumerate(tables, 1)))
-    groups = [_group(table, places, name, names) for table, name in zip(tables, names.names, strict=True)]
+    groups = [_group(table, places, name, names, folder) for table, name in zip(tables, names.names, strict=True)]
     for table, group in zip(tables, groups, strict=True):
         if group.private_life.parents is not None:
             _check_parents(table, group, groups[group.private_life.parents])
     return groups
 
 
-def _group(table: Table, places: Places, name: str, groups: Names) -> Group:
+def _group(table: Table, places: Places, name: str, groups: Names, folder: Path) -> Group:
     table.allow(
         "name", "deck", "count", "rooms", "area", "positions", "entry", "entry_times",
         "profile", "speed", "stair_speed", "response", "exit", "knows", "familiar",
         "pastime", "parents", "fetching", "cabins",
-        "temperament", "preparedness",
+        "temperament", "preparedness", "manifest", "columns", "in_cabins",
     )  # fmt: skip
-    deck = places.deck(table)
+    profile = table.choice("profile", PROFILES, "imo-passenger")
+    members = read_members(table, places, profile, folder)
+    lodgings = _lodgings(members)
+    deck = places.layout.ship.rooms[lodgings[0]].deck if lodgings and "deck" not in table else places.deck(table)
     positions = tuple((x, y) for x, y in table.rows("positions", 2)) if "positions" in table else ()
     if "positions" in table:
         if "area" in table:
@@ -40,9 +47,8 @@ def _group(table: Table, places: Places, name: str, groups: Names) -> Group:
         if not set(rooms) <= set(named):
             table.fail('has "positions" outside its "rooms". Remove "rooms".')
     else:
-        rooms = _rooms(table, places, deck)
-    count = len(positions) if "positions" in table else table.integer("count", high=MOST_PEOPLE)
-    profile = table.choice("profile", PROFILES, "imo-passenger")
+        rooms = lodgings or _rooms(table, places, deck)
+    count = len(positions) if "positions" in table else len(members) or table.integer("count", high=MOST_PEOPLE)
     return Group(
         name=name,
         deck=deck,
@@ -63,7 +69,14 @@ def _group(table: Table, places: Places, name: str, groups: Names) -> Group:
         temperament=table.choice("temperament", TEMPERAMENTS) if "temperament" in table else None,
         preparedness=table.span("preparedness", low=0, high=1) if "preparedness" in table else None,
         private_life=_private_life(table, places, groups),
+        members=members,
     )
+
+
+def _lodgings(members: tuple[Member, ...]) -> tuple[int, ...]:
+    """The rooms that a manifest's people start in, if it gives one to each."""
+    rooms = [member.room for member in members if member.room is not None]
+    return tuple(dict.fromkeys(rooms)) if len(rooms) == len(members) else ()
 
 
 def _private_life(table: Table, places: Places, groups: Names) -> PrivateLife:
@@ -79,6 +92,8 @@ def _private_life(table: Table, places: Places, groups: Names) -> PrivateLife:
 
 
 def _check_parents(table: Table, group: Group, parents: Group) -> None:
+    if parents.members:
+        table.fail(f'the families of group "{parents.name}" come from its manifest. List these children there.')
     if not any(kind.is_minor and kind.name in PROFILES[group.profile] for kind in PERSON_TYPES):
         table.fail('has "parents", but no children. Give it profile = "children", or remove "parents".')
     if not parents.count or not any(

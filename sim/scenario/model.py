@@ -37,8 +37,22 @@ class PrivateLife:
 
 
 @dataclass(frozen=True)
+class Member:
+    """One person of a manifest."""
+
+    room: int | None  # where they start; None for anywhere in the group's rooms
+    cabin: int | None
+    types: tuple[int, ...]  # indices into PERSON_TYPES, of which the seed picks one
+    is_minor: bool
+    head: int | None  # the member who leads their party, who may be this one
+
+
+@dataclass(frozen=True)
 class Group:
-    """People who stand at `positions` if there are any, or else at random in the part of `rooms` within `area`."""
+    """People who stand at `positions` if there are any, or else at random in the part of `rooms` within `area`.
+
+    A member with a room of their own starts there instead, on whatever deck.
+    """
 
     name: str
     deck: int
@@ -57,6 +71,7 @@ class Group:
     temperament: str | None  # one of TEMPERAMENTS; None leaves it to chance
     preparedness: Span | None  # for emergencies, from 0 to 1
     private_life: PrivateLife
+    members: tuple[Member, ...] = ()  # one for each person, or none if the group has no manifest
 
 
 @dataclass(frozen=True)

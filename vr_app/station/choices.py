@@ -42,7 +42,8 @@ MIXES = ("imo-passenger", "six-types", "families", "young-adult")
 _USUAL_CROWD = 200
 _USUAL_TIME_LIMIT = 1800  # s
 _BY_DAY, _BY_NIGHT = ("lounge", "restaurant", "lobby"), ("cabin",)  # the kinds of room that passengers are in
-_OWN_PART = ("positions", "entry_times", "parents")  # a group with any of these keys is no part of the mere crowd
+# A group with any of these keys is no part of the mere crowd.
+_OWN_PART = ("positions", "entry_times", "parents", "manifest")
 _OWN_PROFILES = ("imo-crew", "children", "needs-assistance")
 _FEWEST_IN_A_CROWD = 5  # smaller groups are a lesson's cast
 
@@ -162,6 +163,10 @@ def _opened(name: str) -> Document:
     for table, key, folder in named:
         if key in table:
             table[key] = _in_full(str(table[key]).strip(), folder, path.parent)
+    manifests = {source.name: source.path for source in scenario.sources if source.kind == "manifest"}
+    for table in document.get("group", []):
+        if "manifest" in table:
+            table["manifest"] = str(manifests[str(table["manifest"]).strip()].resolve())
     for table, video in zip(document.get("hazard", []), scenario.videos, strict=True):
         table["video"] = _in_full(str(video.path), "hazards", Path(), ".mkv")
     return document

@@ -10,6 +10,7 @@ from sim.clock import STEP
 from sim.crowd.population import PERSON_TYPES
 from sim.crowd.waypoints import NONE
 from sim.kernel import Rows
+from sim.scenario.model import Group
 
 _Indices = NDArray[np.intp]
 
@@ -53,6 +54,9 @@ def _form_families(setting: Setting) -> None:
     minor, adult, order = _MINOR[people["person_type"]], _ADULT[people["person_type"]], setting.draw("parenthood")
     for number, group in enumerate(setting.scenario.groups):
         theirs = number if group.private_life.parents is None else group.private_life.parents
+        if group.members:
+            _join_parties(minds, group, np.flatnonzero(groups == number))
+            continue
         if group.private_life.parents is None and group.profile not in _WITH_PARENTS:
             continue
         children, adults = np.flatnonzero(minor & (groups == number)), np.flatnonzero(adult & (groups == theirs))
@@ -65,7 +69,7 @@ def _form_families(setting: Setting) -> None:
             parents = adults[np.arange(len(children)) // _SIBLINGS % len(adults)]
         minds["parent"][children] = minds["party"][children] = minds["party"][parents] = parents
     for number, group in enumerate(setting.scenario.groups):
-        if group.profile in _WITH_PARENTS:
+        if group.profile in _WITH_PARENTS and not group.members:
             _pair_parents(people, minds, np.flatnonzero(adult & (groups == number)))
     members = np.flatnonzero(minds["party"] != NONE)
     heads = minds["party"][members]
@@ -73,6 +77,15 @@ def _form_families(setting: Setting) -> None:
     minds["caution"][members] = minds["caution"][heads]
     together = groups[members] == groups[heads]
     people["response"][members[together]] = people["response"][heads[together]]
+
+
+def _join_parties(minds: Rows, group: Group, rows: _Indices) -> None:
+    """The parties of a manifest."""
+    for index, member in enumerate(group.members):
+        if member.head is not None:
+            minds["party"][rows[index]] = rows[member.head]
+            if member.is_minor and member.head != index:
+                minds["parent"][rows[index]] = rows[member.head]
 
 
 def _pair_parents(people: Rows, minds: Rows, adults: _Indices) -> None:

@@ -49,6 +49,8 @@ def _plan_errands(setting: Setting) -> Rows:
         life, rows, first = group.private_life, np.arange(first, first + group.count), first + group.count
         cabins = np.array(life.cabins) if life.cabins else all_cabins
         at_hand = np.isin(people["space"][rows], cabins)
+        if group.members:
+            at_hand |= people["space"][rows] == [member.cabin for member in group.members]
         errands += [(index, False, True, 0.0, 0.0) for index in rows[at_hand].tolist()]
         if life.fetching is not None:
             fetching = draws[rows] < life.fetching
@@ -61,6 +63,8 @@ def _plan_errands(setting: Setting) -> Rows:
             dx, dy, dz = np.abs(middles[cabins] - (person["x"], person["y"], person["z"])).T
             walks = (dx + dy + _DECK_DETOUR * dz) / person["flat_speed"]
             theirs = cabins if life.fetching or life.cabins else cabins[walks <= rules["longest_walk"]]
+            if group.members and (own := group.members[index - rows[0]].cabin) is not None:
+                theirs = np.array([own])
             if len(theirs):
                 cabin = int(theirs[int(picks[index] * len(theirs))])
                 wish["want"], wish["activity"], wish["target"] = Want.POINT, Activity.FETCHING, cabin

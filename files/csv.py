@@ -1,0 +1,153 @@
+"""CSV as spreadsheets save it.
+
+The delimiter and the row of headings are those that yield the most of the wanted columns, so titles may stand above.
+Other columns are passed over, as are empty rows, units, repeated headings, totals and a note under the table.
+"""
+
+import csv
+import difflib
+import io
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from files.errors import InputError
+from files.text import read_text
+
+_DELIMITERS = ",;\t|"
+_MOST_TITLE_ROWS = 50
+_LONGEST_HEADING = 60  # characters
+_LIKENESS = 0.87  # from which a heading is taken for a slip of the keys
+_BLANKS = ("", "na", "null", "nan", "unknown")  # as `plain` gives them, so also "-", "?" and "#N/A"
+_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|summe|gesamt)( (passengers|persons|people|pax))?[\s:\d]*|sum:?", re.I)
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
+_SCIENTIFIC = re.compile(r"(\d)[.,](\d+)E\+(\d\d)", re.I)
+_UNIT = re.compile(r"\(.*\)|\[.*\]|-|years|yrs")
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+
+
+def plain(text: str) -> str:
+    """Only the letters and digits, in lower case and without accents."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+@dataclass(frozen=True)
+class Row:
+    where: str  # the file and the row, numbered as a spreadsheet shows it
+    cells: Mapping[str, str]  # by column; a column that the file lacks is not among them
+
+    def fail(self, message: str) -> NoReturn:
+        raise InputError(f"{self.where}: {message}")
+
+    def text(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def is_blank(self, column: str) -> bool:
+        """Whether the cell is empty, or holds what people put for nothing, such as a dash or N/A."""
+        return plain(self.text(column)) in _BLANKS
+
+    def label(self, column: str) -> str:
+        """The text as it was before a spreadsheet took it for a number: 12 for 12.0 and for 1.2E+01."""
+        if found := _SCIENTIFIC.fullmatch(self.text(column)):
+            digits, length = found[1] + found[2], int(found[3]) + 1
+            if len(digits) < length:
+                self.fail(f'the {column} "{found[0]}" has lost digits. Format the column as text, and save it again.')
+            return digits[:length]
+        return re.sub(r"^(\d+)[.,]00?$", r"\1", self.text(column))
+
+    def number(self, column: str, low: float, high: float) -> float:
+        """With a decimal point or comma, and no mark between thousands."""
+        text = self.text(column)
+        if not _NUMBER.fullmatch(text) or not low <= (value := float(text.replace(",", "."))) <= high:
+            self.fail(f'the {column} must be a number from {low:g} to {high:g}, with no unit, not "{text[:60]}".')
+        return value
+
+
+def read_csv(path: Path, columns: Mapping[str, Sequence[str]]) -> list[Row]:
+    """The rows under the headings. `columns` gives the headings that each column may have, the likeliest first."""
+    text, delimiters = read_text(path), _DELIMITERS
+    if declared := _DECLARED.match(text):
+        text, delimiters = text[declared.end() :], declared[1].strip('"') or _DELIMITERS
+    headings = {
+        plain(heading): (column, rank) for column, names in columns.items() for rank, heading in enumerate(names)
+    }
+    try:
+        delimiter, top = _find_headings(text, delimiters, headings)
+        records = list(_records(text, delimiter))
+    except csv.Error as error:
+        raise InputError(f"{path}: is not valid CSV: {error}. Look for a quote that is never closed.") from error
+    found = _match(records[top], headings) if records else {}
+    if not found:
+        examples = ", ".join(itertools.islice(columns, 3))
+        raise InputError(f"{path}: has no row of headings. Add one that names its columns, such as {examples}.")
+    for column, places in found.items():
+        if len(places) > 1:
+            raise InputError(f'{path}: row {top + 1}: has {len(places)} columns for "{column}". Keep one.')
+    return [
+        Row(f"{path}: row {number}", {column: cells[place] for column, (place,) in found.items()})
+        for number, cells in _body(path, records, top, delimiter)
+    ]
+
+
+def _records(text: str, delimiter: str) -> Iterator[list[str]]:
+    for record in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True):
+        yield [_unwrap(cell.replace("\u200b", "").strip()) for cell in record]
+
+
+def _unwrap(cell: str) -> str:
+    """Spreadsheets are told that 012 is text by ="012" or by '012."""
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell.removeprefix("'")
+
+
+def _find_headings(text: str, delimiters: str, headings: Mapping[str, tuple[str, int]]) -> tuple[str, int]:
+    best, most = (delimiters[0], 0), 0
+    for delimiter in delimiters:
+        for top, record in enumerate(itertools.islice(_records(text, delimiter), _MOST_TITLE_ROWS + 1)):
+            if (count := len(_match(record, headings))) > most:
+                best, most = (delimiter, top), count
+    return best
+
+
+def _match(record: Sequence[str], headings: Mapping[str, tuple[str, int]]) -> dict[str, list[int]]:
+    """The places of the cells that best fit each column. A remark in brackets, such as a unit, does not count."""
+    fits: dict[str, dict[tuple[bool, int], list[int]]] = {}
+    for place, cell in enumerate(record):
+        if 0 < len(cell) <= _LONGEST_HEADING:
+            word = plain(re.sub(r"\(.*\)|\[.*\]", "", cell))
+            for heading in [word] if word in headings else difflib.get_close_matches(word, headings, 1, _LIKENESS):
+                column, rank = headings[heading]
+                fits.setdefault(column, {}).setdefault((heading != word, rank), []).append(place)
+    return {column: places[min(places)] for column, places in fits.items()}
+
+
+def _could_be_note(record: list[str]) -> bool:
+    """An empty row, or one whose only cell has three words or more, or a colon."""
+    filled = [cell for cell in record if cell]
+    return len(filled) <= 1 and all(len(cell.split()) > 2 or ":" in cell for cell in filled)
+
+
+def _body(path: Path, records: list[list[str]], top: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row of data with its number, as wide as the headings. A note counts as one only under an empty row."""
+    width = len(records[top])
+    last = max(index for index, record in enumerate(records) if index <= top or not _could_be_note(record))
+    end = next((index for index in range(last, len(records)) if not any(records[index])), len(records))
+    for number, cells in enumerate(records[top + 1 : end], top + 2):
+        filled = [cell for cell in cells if cell]
+        if not filled or cells == records[top] or filled[0].startswith(("# ", "```")):
+            continue
+        if number == top + 2 and all(map(_UNIT.fullmatch, filled)):
+            continue
+        if _TOTAL.fullmatch(filled[0]) and not any(re.search(r"[^\W\d]", cell) for cell in filled[1:]):
+            continue
+        if any("\n" in cell and cell.count(delimiter) >= width - 1 for cell in cells):
+            raise InputError(f"{path}: row {number}: has a quote that is not closed on its line. Close or remove it.")
+        if any(cells[width:]):
+            raise InputError(
+                f"{path}: row {number}: has more cells than there are headings. "
+                f'Put quotes round a cell that holds "{delimiter}", or add a heading.'
+            )
+        yield number, cells + [""] * (width - len(cells))
