@@ -21,7 +21,8 @@ from sim.world import World
 from study.analysis.run import Run, measure_run
 
 _ROOT = Path(__file__).parents[2]
-_ENGINE_FILES = ("sim/**/*.py", "study/analysis/run.py", "assets/behaviour/*", "assets/effects/*", "assets/roles/*")
+_TABLES = ("assets/behaviour/*.toml", "assets/effects/*.toml", "assets/roles/*.toml")
+_ENGINE_FILES = ("files/*.py", "sim/**/*.py", "study/analysis/run.py", *_TABLES)
 _ENGINE_LIBRARIES = ("musterdeck", "numba", "numpy", "shapely")
 _UNPORTABLE = re.compile(r"[^\w .-]")
 

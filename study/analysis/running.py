@@ -44,7 +44,7 @@ class Sampler:
             self.tell(f"{title}: {kept} of the runs were made earlier.")
         for count in [*(range(BATCH, self.most, BATCH) if self.until_converged else ()), self.most]:
             for number, job in enumerate(jobs, 1):
-                label = f"{title}{f', design {number}' if len(jobs) > 1 else ''}: {count} runs"
+                label = f"{title}{f', design {number}' if len(jobs) > 1 else ''}: {count} run{'s' if count > 1 else ''}"
                 self._fill(stores[job.digest], job, seeds[:count], label)
             samples = [[stores[job.digest].runs[seed] for seed in seeds[:count]] for job in jobs]
             if all(map(has_converged, ([run.duration for run in runs] for runs in samples), limits)):

@@ -18,13 +18,15 @@ from study.analysis.running import Sampler
 
 _CASE_FOLDERS = "cases", "cases-against"  # among the results, for each design
 _SECONDARY = "-secondary"
+_ALL = "all"
 
 
 class Subjects:
     """Reads all that it can at once, so that a fault shows before the first run."""
 
     def __init__(self, names: Sequence[str], cases: Sequence[str], seed: int | None, embarkation: float) -> None:
-        shipped = assets.shipped("ships") | assets.shipped("scenarios")
+        ships, scenarios = assets.shipped("ships"), assets.shipped("scenarios")
+        shipped = scenarios | ships if cases else ships | scenarios  # a name may be both
         paths = [locate(name, "scenario or ship", shipped) for name in names]
         kinds = {is_scenario(read_toml(path)) for path in paths}
         if len(kinds) > 1:
@@ -57,13 +59,15 @@ class Subjects:
             for cases in self._primaries
         ]
         every = sorted(dict.fromkeys(name for names in offered for name in names), key=lambda n: n.endswith(_SECONDARY))
+        if not asked or _ALL in map(str.casefold, asked):
+            return every
         chosen = set()
         for word in asked:
             for ship, names in zip(self._ships, offered, strict=True):
                 if (index := Names("case", names).find(word)) is None:
                     raise InputError(f'{ship}: has no case "{word}". {suggest(word, names)}')
                 chosen |= {names[index], names[index].removesuffix(_SECONDARY)}
-        return [name for name in every if name in chosen or not asked]
+        return [name for name in every if name in chosen]
 
     def _run_cases(self, sampler: Sampler) -> list[Design]:
         done: list[dict[str, CaseRuns]] = [{} for _ in self._ships]

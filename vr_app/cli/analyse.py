@@ -26,7 +26,7 @@ def analyse(
     ] = None,
     converge: Annotated[bool, typer.Option("--converge", help="Stop at convergence, even before --runs.")] = False,
     case: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Only this case of a ship. It may be repeated.")
+        list[str] | None, typer.Option(metavar="NAME", help="A ship's case, or all. It may be repeated.")
     ] = None,
     against: Annotated[
         str | None, typer.Option(metavar="OTHER", help="Another design, to compare on the same seeds.")

@@ -1,19 +1,23 @@
 import contextlib
 import json
+import shutil
 import signal
 import subprocess
 import sys
 
 import distributed
+import msgspec
 import pytest
 
 from files.errors import InputError
+from sim.hazard.bake import bake
 from sim.results import write_results
 from sim.scenario.file import read_scenario
 from sim.world import World
 from study.analysis.cluster import run_on_worker
 from study.analysis.cores import Cores
 from study.analysis.job import Job
+from study.analysis.run import measure_run
 from study.analysis.running import Sampler
 from study.analysis.subjects import Subjects
 from tests.rigs.cluster import Cluster
@@ -155,6 +159,19 @@ def test_a_ship_gets_four_cases_that_can_be_simulated(tmp_path):
     with World(read_scenario(tmp_path / "out" / "cases" / "day.toml", day.runs[0].seed)) as world:
         world.run()
         assert write_results(world, tmp_path)["evacuation_time"] == day.runs[0].last_out
+
+
+def test_a_job_carries_its_video_and_its_passenger_list(tmp_path):
+    inputs = tmp_path / "inputs"
+    fire = {"at": 0, "do": "fire", "deck": "lower", "position": [1.5, 1.0], "growth": "fast", "peak_kw": 500}
+    bake(read_scenario(write_scenario(inputs, time_limit=20, event=[fire])), inputs / "fire.mkv")
+    (inputs / "list.csv").write_text("name;cabin;age\nÅse;cabin;81\nBo;cabin;30\n", encoding="utf-16")
+    group = {"name": "listed", "manifest": "list.csv", "response": [0, 5]}
+    scenario = read_scenario(write_scenario(inputs, time_limit=60, group=[group], hazard=[{"video": "fire.mkv"}]), 3)
+    expected, sent = measure_run(scenario), msgspec.msgpack.encode(Job.of(scenario))
+    shutil.rmtree(inputs)
+    assert expected.people == 2
+    assert msgspec.msgpack.decode(sent, type=Job).unpack(tmp_path / "worker").run(3) == expected
 
 
 def test_a_fault_met_in_a_run_names_the_users_own_file(tmp_path):
