@@ -16,7 +16,7 @@ _SPECK = 1e-4  # m²
 _WIDEST_GAP = 1.0  # m between loose ends, beyond which they are not taken for a broken outline
 
 
-def polygons(shape: BaseGeometry) -> list[Polygon]:
+def polygons(shape: BaseGeometry | np.ndarray) -> list[Polygon]:
     parts = shapely.get_parts(shapely.get_parts(shape))
     return [part for part in parts if isinstance(part, Polygon) and part.area > _SPECK]
 

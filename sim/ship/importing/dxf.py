@@ -19,6 +19,7 @@ try:
     from ezdxf.filemanagement import readfile
     from ezdxf.lldxf.encoding import decode_dxf_unicode
     from ezdxf.lldxf.validator import is_binary_dxf_file
+    from ezdxf.math import Matrix44
 except ImportError as missing:
     raise InputError('Reading DXF needs ezdxf. Install it with: pip install "musterdeck[dxf]"') from missing
 
@@ -34,7 +35,7 @@ def read_dxf(path: Path) -> Sketch:
     try:
         document = readfile(path) if is_binary_dxf_file(str(path)) else ezdxf.recover.readfile(path)[0]
         reader = _Reader(str(path), document)
-        strokes = list(reader.strokes(document.modelspace(), "0", 0))
+        strokes = list(reader.strokes(document.modelspace(), "0", Matrix44(), 0))
     except InputError:
         raise
     except Exception as error:  # a damaged drawing makes ezdxf raise almost anything
@@ -51,14 +52,10 @@ class _Reader:
         self._count = 0
         self.passed_over: Counter[str] = Counter()
 
-    def strokes(self, entities: Iterable[Any], inherited: str, depth: int) -> Iterator[Stroke]:
+    def strokes(self, entities: Iterable[Any], inherited: str, to_world: Matrix44, depth: int) -> Iterator[Stroke]:
+        """Blocks are placed by matrix, as ezdxf's own copies lose the spacing of an array in a scaled block."""
         for entity in entities:
-            self._count += 1
-            if self._count > _MOST_ENTITIES or depth > _DEEPEST:
-                raise InputError(
-                    f"{self._source}: has over {_MOST_ENTITIES:,} entities, or a block that holds itself. "
-                    "Save the layers that matter in a drawing of their own."
-                )
+            self._count_one(depth)
             if not entity.is_alive or not entity.dxf.is_supported("layer") or entity.dxf.get("invisible", 0):
                 continue
             # What is drawn on layer 0 of a block takes the layer on which the block is inserted.
@@ -67,29 +64,39 @@ class _Reader:
             if layer.casefold() in self._hidden and (kind != "INSERT" or layer != "0"):
                 self.passed_over[f'what is on layer "{layer}", which is frozen or off'] += 1
             elif kind == "INSERT":
-                yield from self._block(entity, layer, depth)
+                yield from self._block(entity, layer, to_world, depth)
             elif kind == "MLINE":
-                yield from self.strokes(entity.virtual_entities(), layer, depth + 1)
+                yield from self.strokes(entity.virtual_entities(), layer, to_world, depth + 1)
             elif kind in ("TEXT", "MTEXT", "ATTRIB"):
-                yield from _text(entity, layer)
+                yield from _text(entity, layer, to_world)
             elif kind == "POINT":
-                yield Stroke(layer, Point(entity.dxf.location.vec2), entity.dxf.location.z)
+                x, y, z = to_world.transform(entity.dxf.location).xyz
+                yield Stroke(layer, Point(x, y), z)
             elif kind in ("HATCH", "MPOLYGON"):
-                yield from _hatch(entity, layer)
+                yield from _hatch(entity, layer, to_world)
             elif kind in _CURVES and not (kind == "POLYLINE" and (entity.is_polygon_mesh or entity.is_poly_face_mesh)):
-                points = _flattened(ezdxf.path.make_path(entity))
+                points = _flattened(ezdxf.path.make_path(entity).transform(to_world))
                 if len(points) > 1:
                     yield Stroke(layer, LineString(points[:, :2]), float(points[:, 2].min()), is_arc=kind == "ARC")
-            else:
+            elif kind != "ATTDEF":
                 self.passed_over[f'each {kind} on layer "{layer}"'] += 1
 
-    def _block(self, insert: Any, layer: str, depth: int) -> Iterator[Stroke]:
+    def _count_one(self, depth: int) -> None:
+        self._count += 1
+        if self._count > _MOST_ENTITIES or depth > _DEEPEST:
+            raise InputError(
+                f"{self._source}: has over {_MOST_ENTITIES:,} entities, or a block that holds itself. "
+                "Save the layers that matter in a drawing of their own."
+            )
+
+    def _block(self, insert: Any, layer: str, to_world: Matrix44, depth: int) -> Iterator[Stroke]:
         if insert.block() is None or insert.is_xref():
             self.passed_over[f'block "{insert.dxf.name}", which is not in this file'] += 1
             return
         for copy in insert.multi_insert() if insert.mcount > 1 else [insert]:
-            self._count += 1
-            yield from self.strokes([*copy.virtual_entities(), *copy.attribs], layer, depth + 1)
+            self._count_one(depth)
+            yield from self.strokes(insert.block(), layer, copy.matrix44() @ to_world, depth + 1)
+            yield from self.strokes(copy.attribs, layer, to_world, depth + 1)
 
 
 def _flattened(path: Any) -> np.ndarray:
@@ -100,14 +107,16 @@ def _flattened(path: Any) -> np.ndarray:
     return np.array([point.xyz for point in path.flattening(max(size * _SAGITTA, 1e-9))]).reshape(-1, 3)
 
 
-def _text(entity: Any, layer: str) -> Iterator[Stroke]:
+def _text(entity: Any, layer: str, to_world: Matrix44) -> Iterator[Stroke]:
     spot = entity.dxf.insert if entity.dxftype() == "MTEXT" else entity.ocs().to_wcs(entity.get_placement()[1])
+    spot = to_world.transform(spot)
     if words := " ".join(decode_dxf_unicode(entity.plain_text()).split()):
         yield Stroke(layer, Point(spot.x, spot.y), spot.z, words.encode(errors="replace").decode())
 
 
-def _hatch(entity: Any, layer: str) -> Iterator[Stroke]:
-    rings = [points for path in ezdxf.path.from_hatch(entity) if len(points := _flattened(path)) > 2]
+def _hatch(entity: Any, layer: str, to_world: Matrix44) -> Iterator[Stroke]:
+    paths = (path.transform(to_world) for path in ezdxf.path.from_hatch(entity))
+    rings = [points for path in paths if len(points := _flattened(path)) > 2]
     filled: shapely.Geometry = Polygon()
     for ring in rings:
         filled = shapely.symmetric_difference(filled, shapely.make_valid(Polygon(ring[:, :2]), method="structure"))

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 
 import shapely
-from shapely import Polygon
+from shapely import LineString, Polygon
+from shapely.affinity import scale
 from shapely.geometry.base import BaseGeometry
 
 from files.errors import InputError
 from sim.ship.importing.areas import GRID, NARROWEST, close_up, holds_a_person, polygons, refuse_broken_outline
 from sim.ship.importing.layers import ROOM_ROLES, kind_named
+from sim.ship.importing.openings import door_readings
 from sim.ship.importing.sheets import without_strays
 from sim.ship.importing.sketch import Sheet, Stroke
 
@@ -45,6 +47,7 @@ def find_floors(sheet: Sheet, gap: float) -> list[Floor]:
     floors = cut_out(
         sheet, [Floor(p, a.layer, kinds.get(a.layer)) for a in areas for p in polygons(a.shape)], _solid(sheet, gap)
     )
+    floors = _parted_at_doors(sheet, floors, gap)
     if not floors:
         raise InputError(
             f'{sheet.source}: deck "{sheet.name}" has no floor to stand on. Draw a closed outline on a layer named '
@@ -67,6 +70,28 @@ def cut_out(sheet: Sheet, floors: list[Floor], solids: list[BaseGeometry]) -> li
             else:
                 sheet.remark(Stroke(floor.layer, part), "left out floor too narrow to stand on.")
     return left
+
+
+def _parted_at_doors(sheet: Sheet, floors: list[Floor], gap: float) -> list[Floor]:
+    """Where the floor runs on through its doorways, the doors that span them part it into rooms."""
+    doors = [LineString(line) for stroke in sheet.strokes("doors") for line in list(door_readings(stroke))[:2]]
+    doors = [door for door in doors if door.length >= NARROWEST]
+    tree, parted = shapely.STRtree(doors), []
+    for floor in floors:
+        walls = floor.shape.boundary
+        cuts: list[LineString] = []
+        for door in (doors[index] for index in sorted(tree.query(floor.shape, "intersects"))):
+            spans = all(walls.distance(end) <= gap for end in shapely.get_parts(door.boundary))
+            is_clear = walls.distance(door.centroid) > NARROWEST / 2 and floor.shape.contains(door.centroid)
+            if spans and is_clear and all(door.distance(cut) > NARROWEST for cut in cuts):
+                cuts.append(scale(door, *[1 + 2 * (gap + GRID) / door.length] * 2))
+        if not cuts:
+            parted.append(floor)
+            continue
+        faces = shapely.polygonize(shapely.get_parts(shapely.union_all([walls, *cuts], grid_size=GRID)))
+        rooms = [face for face in polygons(faces) if floor.shape.contains(face.point_on_surface())]
+        parted += [replace(floor, shape=shapely.orient_polygons(room)) for room in rooms if holds_a_person(room)]
+    return parted
 
 
 def _apart(sheet: Sheet, rooms: list[Stroke]) -> list[Stroke]:

@@ -54,7 +54,7 @@ def find_doors(sheet: Sheet, walls: Walls, exits: Sequence[Line]) -> list[Line]:
     """A door may be a line, a rectangle, or a leaf with its swing. The lines that lie in one doorway are merged."""
     fitted, unfitted = [], []
     for stroke in sheet.strokes("doors"):
-        lines = [line for line in _readings(stroke) if len(walls.beside(line, _IN_WALL)) == 2]
+        lines = [line for line in door_readings(stroke) if len(walls.beside(line, _IN_WALL)) == 2]
         if lines:
             fitted.append(lines[0])
         elif stroke.shape.length:
@@ -63,7 +63,7 @@ def find_doors(sheet: Sheet, walls: Walls, exits: Sequence[Line]) -> list[Line]:
     done = shapely.STRtree([LineString(line) for line in (*doors, *exits)])
     for stroke in unfitted:
         if not len(done.query(stroke.shape, "dwithin", _IN_WALL)):
-            outer = any(walls.beside(line, ON_WALL) for line in _readings(stroke))
+            outer = any(walls.beside(line, ON_WALL) for line in door_readings(stroke))
             fault = "has a room on one side only. If it leads out, draw it as an exit" if outer else "is on no wall"
             sheet.remark(stroke, f"left out a door that {fault}.")
     return doors
@@ -92,7 +92,7 @@ def find_exits(sheet: Sheet, walls: Walls, gap: float) -> tuple[list[Line], list
     return _merged(lines, walls), inland
 
 
-def _readings(stroke: Stroke) -> Iterator[Line]:
+def door_readings(stroke: Stroke) -> Iterator[Line]:
     """The lines that a door's stroke may stand for, the likeliest first."""
     shape, points = stroke.shape, shapely.get_coordinates(stroke.shape)
     if line := straight(shape):

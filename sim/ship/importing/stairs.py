@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
-from sim.ship.importing.areas import close_up, polygons
+from sim.ship.importing.areas import NARROWEST, close_up, polygons
 from sim.ship.importing.floor import Floor, cut_out
 from sim.ship.importing.openings import ON_WALL, Walls, line_between, straight
 from sim.ship.importing.sketch import Sheet, Stroke
@@ -121,9 +121,13 @@ def _from_lines(sheets: Sequence[Sheet], lines: list[list[Stroke]], decks: Seque
         if not used & {id(foot), id(head)}:
             used |= {id(foot), id(head)}
             flights.append(flight)
-    for sheet, strokes in zip(sheets, lines, strict=True):
+    for sheet, strokes, floor in zip(sheets, lines, decks, strict=True):
         for stroke in strokes:
-            if id(stroke) not in used and not any(f.outline.distance(stroke.shape) < ON_WALL for f in flights):
+            if id(stroke) in used or any(flight.outline.distance(stroke.shape) < ON_WALL for flight in flights):
+                continue
+            if stroke.shape.length < NARROWEST or stroke.shape.distance(floor) > _RUN[1]:
+                sheet.remark(stroke, "left out a stray line.")
+            else:
                 sheet.refuse(stroke, "a stair's line faces none on the next deck. Draw both ends, or its outline.")
     return flights
 

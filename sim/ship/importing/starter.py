@@ -5,6 +5,7 @@ from typing import Any
 
 import shapely
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from files.toml import format_toml
 from sim.ship.draft import wkt
@@ -21,9 +22,12 @@ def starter_scenario(layout: Layout, ship_file: str, start_areas: Sequence[tuple
     """People stand in the plan's start areas, or else in every room that has a way out."""
     ship, served = layout.ship, _with_a_way_out(layout)
     groups: list[dict[str, Any]] = []
-    for deck, area in start_areas or [(deck, None) for deck in range(len(ship.decks))]:
+    whole_decks: Sequence[tuple[int, Polygon | None]] = [(deck, None) for deck in range(len(ship.decks))]
+    for deck, area in start_areas or whole_decks:
         rooms = [index for index, room in enumerate(ship.rooms) if room.deck == deck]
-        standing = {room: layout.spaces[room].clear_floor.buffer(-_CLEARANCE) for room in rooms if room in served}
+        standing: dict[int, BaseGeometry] = {
+            room: layout.spaces[room].clear_floor.buffer(-_CLEARANCE) for room in rooms if room in served
+        }
         if area is not None:
             standing = {room: floor.intersection(area) for room, floor in standing.items()}
         standing = {room: floor for room, floor in standing.items() if polygons(floor)}
