@@ -128,6 +128,8 @@ def _rest(sheet: Sheet, walkable: list[Stroke], rooms: list[Stroke]) -> list[Str
         return []
     # Growing and shrinking heals the hairline between areas that were meant to touch.
     whole = _grown(_grown(shapely.union_all([area.shape for area in outer]), 0.002), -0.002)
+    if len(polygons(whole)) < len(outer):
+        sheet.remark(outer[-1], "joined walkable areas that meet. To keep walls between them, import them as rooms.")
     whole = whole.difference(shapely.union_all(holes))
     if rooms:
         whole = whole.difference(shapely.union_all([room.shape for room in rooms]))

@@ -27,7 +27,7 @@ _SPELLINGS = {
     "lobby": ("lobbie",),
 }
 _ROLES = {word.removesuffix("s"): role for role, words in _SPELLINGS.items() for word in (role, *words)}
-_DECK = re.compile(r"(?<![a-z])deck[\s_.-]*(\d+|[^\W_]+(?=[\s_.-]|$))", re.IGNORECASE)
+_DECK = re.compile(r"(?<![a-z])deck[\s_.-]*(\d+|(?<=[\s_.-])[a-z](?![a-z]))", re.IGNORECASE)
 _EXTERNAL = re.compile(r".*(\||\$\d+\$)")  # what CAD programs put before the layers of a referenced drawing
 
 
@@ -45,7 +45,7 @@ class Layers:
         """The layer's role and its deck, where its name has them."""
         name = _EXTERNAL.sub("", layer)
         match = _DECK.search(name)
-        deck = f"deck-{match[1].casefold()}" if match and not _role(match[1]) else None
+        deck = f"deck-{match[1].casefold()}" if match else None
         rest = _DECK.sub("", name).strip(" _.-") if deck else name
         for pattern, role in self._mapped.items():
             wanted = pattern.casefold()

@@ -38,7 +38,8 @@ def sort_into_sheets(sketch: Sketch, layers: Layers, units: str | None) -> list[
                 f"--layer NAME=rooms. Its layers with lines in model space are: {_quoted(drawn) or 'none'}."
                 + "".join(f"\n{remark}" for remark in sketch.remarks)
             )
-        meanings[unknown[0]] = "walkablearea", meanings[unknown[0]][1]
+        has_doors = any(meanings[layer][0] == "doors" for layer in drawn)
+        meanings[unknown[0]] = "rooms" if has_doors else "walkablearea", meanings[unknown[0]][1]
         sketch.remarks.append(f'{sketch.source}: took layer "{unknown[0]}" for the floor, as no other can be.')
     if unknown := [layer for layer, (role, _) in meanings.items() if role is None]:
         sketch.remarks.append(f"{sketch.source}: left out layers {_quoted(unknown)}. Use one with --layer NAME=ROLE.")

@@ -1,10 +1,11 @@
 """Writes a first scenario for an imported ship."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import shapely
-from shapely import Polygon
+from shapely import LineString, Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from files.toml import format_toml
@@ -43,7 +44,20 @@ def starter_scenario(layout: Layout, ship_file: str, start_areas: Sequence[tuple
         groups.append(group)
     if start_areas and not groups:
         return starter_scenario(layout, ship_file, ())
-    return format_toml({"format": 1, "ship": ship_file, "behaviour": "plain", "group": groups})
+    trainee = {"trainee": _open_view(layout.spaces[0].clear_floor)} if len(ship.rooms) == 1 else {}
+    return format_toml({"format": 1, "ship": ship_file, "behaviour": "plain", **trainee, "group": groups})
+
+
+def _open_view(floor: Polygon) -> dict[str, Any]:
+    """The roomiest spot, and its longest view. In a plan that is all one room, the default spot may be a nook."""
+    x, y = shapely.maximum_inscribed_circle(floor, 0.05).coords[0]
+
+    def view(heading_deg: int) -> float:
+        angle = math.radians(heading_deg)
+        ray = LineString([(x, y), (x + floor.length * math.cos(angle), y + floor.length * math.sin(angle))])
+        return float(ray.intersection(floor.boundary).distance(Point(x, y)))
+
+    return {"position": [round(x, 2), round(y, 2)], "heading_deg": max(range(0, 360, 15), key=view)}
 
 
 def _with_a_way_out(layout: Layout) -> set[int]:

@@ -211,6 +211,18 @@ def test_a_stair_within_rooms_needs_its_direction_and_is_cut_out_of_them(plan):
     assert areas(ship) == [112, 112]
 
 
+def test_a_lone_layer_of_walls_with_gaps_for_its_doors_gives_the_rooms(plan):
+    plan.space.add_lwpolyline([(10, 2), (10, 0), (0, 0), (0, 5), (10, 5), (10, 3)]).dxf.layer = "Deck outline"
+    plan.line("Deck outline", (4, 0), (4, 2))
+    plan.line("Deck outline", (4, 3), (4, 5))
+    plan.line("doors", (4, 2), (4, 3))
+    plan.line("exits", (10, 2), (10, 3))
+    ship, said = imported(plan)
+    assert (areas(ship), len(ship.doors), len(ship.exits)) == ([20, 30], 1, 1)
+    assert [deck.name for deck in ship.decks] == ["plan"]
+    assert 'took layer "Deck outline" for the floor' in said
+
+
 def test_decks_drawn_side_by_side_meet_at_their_origin_marks(plan):
     for deck, y in ((1, 0), (2, 50)):
         plan.box(f"deck{deck}-rooms", 0, y, 20, y + 6)
