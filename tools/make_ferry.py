@@ -30,12 +30,13 @@ _UPPER_ROOMS = (
     ("upper-lobby", "lobby", 58, 75),
     ("forward-lounge", "lounge", 75, 101),
 )
-_CAPACITIES = {"aft-lounge": 150, "restaurant": 100, "forward-lounge": 110}
+# About one person to 2 m². Three quarters full, as in the IMO day case, they hold the ship's 600 passengers.
+_CAPACITIES = {"aft-lounge": 260, "restaurant": 190, "upper-lobby": 140, "forward-lounge": 210}
 _CREW_CABINS = range(313, 325)  # forward, to starboard
 
 
 def draft() -> Draft:
-    ship = Draft("Ferry", ro_ro=False, certified_persons=400, crew=24, zone_bulkheads=[39, 73])
+    ship = Draft("Ferry", ro_ro=False, certified_persons=624, crew=24, zone_bulkheads=[39, 73])
     ship.deck("lower", 0.0, 2.5)
     ship.deck("upper", 2.8, 2.6)
     _lower_deck(ship)
@@ -83,8 +84,7 @@ def _cabins(ship: Draft, number: int, aft: int, fore: int, front: float, back: f
 def _upper_deck(ship: Draft) -> None:
     casings = _casings(*(name for name, _, _ in _STAIRS))
     for name, kind, aft, fore in _UPPER_ROOMS:
-        public = {"capacity": _CAPACITIES[name]} if name in _CAPACITIES else {}
-        ship.room(name, "upper", _across(aft, fore).difference(casings), kind=kind, **public)
+        ship.room(name, "upper", _across(aft, fore).difference(casings), kind=kind, capacity=_CAPACITIES[name])
     for side, sign in _SIDES:
         for x in [float(aft) for _, _, aft, _ in _UPPER_ROOMS[1:]]:
             ship.door(f"fire-door-upper-{x:g}-{side}", "upper", ((x, sign * 3.3), (x, sign * 5.1)))

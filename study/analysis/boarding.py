@@ -10,6 +10,7 @@ from study.analysis.ways import rooms_of_goal, ways_out
 
 _PUBLIC_FILLING = 0.75  # of capacity, by day
 _OPEN_DECK_DENSITY = 0.5  # persons/m²
+_FULL_ENOUGH = 0.75  # of the certified number, below which the reader is told
 # Twelfths of the crew. Those at emergency stations are aboard, but not simulated.
 _NIGHT_CREW = {"cabins": 8, "service": 2, "counterflow": 1, "stations": 1}
 _DAY_CREW = {"accommodation": 4, "public": 4, "service": 2, "counterflow": 1, "stations": 1}
@@ -41,10 +42,16 @@ def board(layout: Layout, ship: Accommodation, *, night: bool, open_decks: bool)
     notes = []
     wanted = _passengers(layout, ship, night, open_decks)
     passengers, crew = round(sum(wanted.values())), ship.crew
-    if ship.certified_persons and (total := passengers + crew) > ship.certified_persons:
+    total = passengers + crew
+    if ship.certified_persons and total > ship.certified_persons:
         crew = crew * ship.certified_persons // total
         passengers = ship.certified_persons - crew
         notes.append(f"The {total:,} aboard are scaled down to the certified {ship.certified_persons:,}.")
+    elif ship.certified_persons and total < _FULL_ENOUGH * ship.certified_persons:
+        notes.append(
+            f"Only {total:,} of the certified {ship.certified_persons:,} are aboard, as the case fills no more than "
+            f"the ship's {'berths' if night else 'public spaces'}."
+        )
     parties = [Party(room, count) for room, count in apportion(passengers, wanted).items()]
     posted = _posted(crew, _NIGHT_CREW if night else _DAY_CREW)
     walkers, absent = posted.pop("counterflow"), posted.pop("stations")
@@ -110,9 +117,8 @@ def _crew_rooms(
         "other": ("the passengers' rooms", passengers),
     }
     name, rooms = next(choices[key] for key in (post, "service", "public", "other") if choices[key][1])
-    return rooms, name if name == choices[post][
-        0
-    ] else f"{name}, for want of {choices[post][0].replace('their', 'crew')}"
+    proper, _ = choices[post]
+    return rooms, name if name == proper else f"{name}, for want of {proper.replace('their', 'crew')}"
 
 
 def _counterflow(layout: Layout, ship: Accommodation, passengers: list[Party], count: int) -> list[Party]:

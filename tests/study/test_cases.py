@@ -184,3 +184,10 @@ def test_a_shipped_ship_leaves_nothing_to_assume(name):
     for case in primary_cases(assets.shipped("ships")[name]):
         assert f'ship = "{name}"' in case.scenario_toml
         assert not [assumption for assumption in case.assumptions if "gives no" in assumption]
+
+
+def test_the_ferry_has_its_600_passengers_by_day_and_says_that_the_night_has_fewer():
+    night, day = primary_cases(assets.shipped("ships")["ferry"])
+    assert day.assumptions[0].endswith(": 600.")
+    assert "Only 176 of the certified 624" in night.assumptions[1]
+    assert not any("certified" in assumption for assumption in day.assumptions)
