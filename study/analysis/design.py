@@ -51,3 +51,4 @@ class Design:
     standard: Standard
     cases: Sequence[CaseRuns]
     derived: bool = False  # whether the cases were derived from the ship, and are not a user's scenario
+    omitted: Sequence[str] = ()  # the names of the ship's cases that were not asked for

@@ -9,11 +9,11 @@ from typing import Literal
 import msgspec
 
 from sim.scenario.model import Scenario
-from study.analysis.design import CaseRuns, Design, Standard
+from study.analysis.design import LONGEST_EMBARKATION, CaseRuns, Design, Standard
 from study.analysis.run import Congestion, Queue, Run
 from study.analysis.statistics import BATCH, FULL_RUNS, Interval, converged_after, p95, quantile_interval
 
-_BENCHMARK_CASES = ("night", "day", "night-secondary", "day-secondary")
+_NEEDED_FOR_CASE = {"night": "passenger berths", "day": "public spaces"}
 _BENCHMARK_DOOR_FLOW = 1.33  # persons per metre per second
 _LISTED = 10  # of queues and of rooms
 
@@ -85,6 +85,7 @@ class CaseFindings(msgspec.Struct):
 
 class Performance(msgspec.Struct):
     verdict: Literal["met", "not met", "not shown"]
+    provisional: bool  # whether the verdict has reservations that could overturn it
     case: str  # the one that governs
     duration: float  # T
     embarkation: float  # E+L
@@ -111,8 +112,12 @@ def find(design: Design) -> DesignFindings:
     cases = [_find_in_case(case, standard) for case in design.cases]
     worst = max(cases, key=lambda case: case.duration)
     verdict: Literal["met", "not met", "not shown"] = "met" if standard.is_met_by(worst.duration) else "not met"
+    if any(case.incomplete or not case.people for case in cases):
+        verdict = "not shown"
+    reservations = [*_reservations_on_cases(design), *_reservations_on_runs(design, cases)]
     performance = Performance(
-        verdict="not shown" if any(case.incomplete or not case.people for case in cases) else verdict,
+        verdict=verdict,
+        provisional=bool(reservations) and verdict != "not shown" and standard.embarkation <= LONGEST_EMBARKATION,
         case=worst.name,
         duration=worst.duration,
         embarkation=standard.embarkation,
@@ -121,7 +126,7 @@ def find(design: Design) -> DesignFindings:
         limit=round(standard.limit, 2),
         ro_ro=standard.ro_ro,
         zones=standard.zones,
-        reservations=list(_reservations(design, cases)),
+        reservations=reservations,
     )
     return DesignFindings(design.name, performance, cases)
 
@@ -218,13 +223,27 @@ def _queue_places(runs: Sequence[Run]) -> list[QueuePlace]:
     return sorted(places, key=lambda place: -place.person_seconds)[:_LISTED]
 
 
-def _reservations(design: Design, cases: Sequence[CaseFindings]) -> Iterable[str]:
-    """Why the verdict may say less than it seems to."""
+def _reservations_on_cases(design: Design) -> Iterable[str]:
+    """How the cases differ from those that the guidelines ask for."""
     if not design.derived:
         yield "A scenario was run as written. The guidelines ask for four cases, which analysing the ship derives."
-    elif missing := [name for name in _BENCHMARK_CASES if all(case.name != name for case in cases)]:
-        yield f"Of the four cases that the guidelines ask for, this analysis lacks: {', '.join(missing)}."
-    for given, case in zip(design.cases, cases, strict=True):
+        for case in design.cases:
+            if departures := _departures(case.scenario):
+                yield f"{case.title}: unlike the guidelines' cases, it has {' and '.join(departures)}."
+        return
+    if design.omitted:
+        yield f"The guidelines also ask for cases that were not run: {', '.join(design.omitted)}."
+    offered = {*design.omitted, *(case.name for case in design.cases)}
+    for name, rooms in _NEEDED_FOR_CASE.items():
+        if name not in offered:
+            yield f"The ship's file gives no {rooms}, so there is no {name} case."
+
+
+def _reservations_on_runs(design: Design, cases: Sequence[CaseFindings]) -> Iterable[str]:
+    """Why the runs may say less than they seem to."""
+    if (fewest := min(case.runs for case in cases)) < BATCH:
+        yield f"The guidelines ask for at least {BATCH} runs of a case, and this analysis has {fewest}."
+    for case in cases:
         low, high = case.duration_interval
         if not case.people:
             yield f"{case.title}: nobody is aboard."
@@ -233,14 +252,10 @@ def _reservations(design: Design, cases: Sequence[CaseFindings]) -> Iterable[str
                 f"{case.title}: in {len(case.incomplete)} of {case.runs} runs, people died or were still aboard "
                 "at the end. Those runs have no time, and rank as the slowest."
             )
-        if case.runs < BATCH:
-            yield f"{case.title}: the guidelines ask for at least {BATCH} runs, and it has {case.runs}."
-        elif not case.converged and case.runs < FULL_RUNS:
+        if not case.converged and BATCH <= case.runs < FULL_RUNS:
             yield f"{case.title}: the 95th percentile has not converged. Make more runs."
         if low <= design.standard.limit < high < math.inf:
             yield f"{case.title}: the limit lies within the 95th percentile's interval."
-        if not design.derived and (departures := _departures(given.scenario)):
-            yield f"{case.title}: unlike the guidelines' cases, it has {' and '.join(departures)}."
 
 
 def _departures(scenario: Scenario) -> list[str]:

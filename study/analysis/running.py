@@ -42,6 +42,8 @@ class Sampler:
         seeds = [(self.first_seed + more) % (LARGEST_SEED + 1) for more in range(self.most)]
         if kept := sum(seed in store.runs for store in stores.values() for seed in seeds):
             self.tell(f"{title}: {kept} of the runs were made earlier.")
+        elif any(not store.runs and store.has_predecessor() for store in stores.values()):
+            self.tell(f"{title}: its files or Musterdeck have changed, so the earlier runs are kept but not used.")
         for count in [*(range(BATCH, self.most, BATCH) if self.until_converged else ()), self.most]:
             for number, job in enumerate(jobs, 1):
                 label = f"{title}{f', design {number}' if len(jobs) > 1 else ''}: {count} run{'s' if count > 1 else ''}"

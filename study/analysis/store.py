@@ -27,6 +27,7 @@ class Store:
     def __init__(self, out: Path, job: Job) -> None:
         self.path = out / RUNS / f"{job.digest[:20]}.jsonl"
         self.runs: dict[int, Run] = {}  # by seed
+        self._scenario = job.files[0].file_name
         try:
             kept = self.path.read_bytes() if self.path.exists() else b""
         except OSError as error:
@@ -34,9 +35,17 @@ class Store:
         for line in kept.splitlines():
             self._read(line)
         if not kept:
-            self._lead = msgspec.json.encode(_Header(FORMAT, job.files[0].file_name, engine())) + b"\n"
+            self._lead = msgspec.json.encode(_Header(FORMAT, self._scenario, engine())) + b"\n"
         else:
             self._lead = b"" if kept.endswith(b"\n") else b"\n"
+
+    def has_predecessor(self) -> bool:
+        """Whether the folder holds runs of a scenario with the same file name, from other inputs or another engine."""
+        for path in set(self.path.parent.glob("*.jsonl")) - {self.path}:
+            with contextlib.suppress(OSError, ValueError, msgspec.DecodeError), path.open("rb") as file:
+                if msgspec.json.decode(file.readline(), type=_Header).scenario == self._scenario:
+                    return True
+        return False
 
     def add(self, run: Run) -> None:
         try:

@@ -28,13 +28,21 @@ class Subjects:
         ships, scenarios = assets.shipped("ships"), assets.shipped("scenarios")
         shipped = scenarios | ships if cases else ships | scenarios  # a name may be both
         paths = [locate(name, "scenario or ship", shipped) for name in names]
+        # A line for the user about each name that could have meant the ship instead.
+        self.remarks = [
+            f'"{name}" is taken as the shipped scenario. For the IMO cases of the ship of that name, add --case all.'
+            for name, path in zip(names, paths, strict=True)
+            if path in scenarios.values() and Names("ship", ships).find(name) is not None
+        ]
         kinds = {is_scenario(read_toml(path)) for path in paths}
         if len(kinds) > 1:
-            raise InputError(f"{' and '.join(names)} are a ship and a scenario. Compare two ships, or two scenarios.")
+            mixed = f"{' and '.join(names)} are a ship and a scenario. Compare two ships, or two scenarios."
+            raise InputError(" ".join([mixed, *self.remarks]))
         self._scenarios = [load_scenario(str(path), seed) for path in paths] if True in kinds else []
         if self._scenarios and cases:
             raise InputError(f"{names[0]}: is a scenario, and --case chooses among a ship's cases. Give the ship.")
         self._ships = [Path(scenario.layout.ship.source) for scenario in self._scenarios] or paths
+        self._ship_texts = [read_text(ship) for ship in self._ships]
         self._standards = [dataclasses.replace(standard_of(ship), embarkation=embarkation) for ship in self._ships]
         self._primaries = [] if self._scenarios else [primary_cases(ship) for ship in self._ships]
         self._wanted = self._choose(cases)
@@ -54,10 +62,7 @@ class Subjects:
 
     def _choose(self, asked: Sequence[str]) -> list[str]:
         """In the order of running. A secondary case brings its primary one, whose runs decide what it is."""
-        offered = [
-            [case.name for case in cases] + [case.name + _SECONDARY for case in cases if case.has_secondary]
-            for cases in self._primaries
-        ]
+        offered = [_names_of(cases) for cases in self._primaries]
         every = sorted(dict.fromkeys(name for names in offered for name in names), key=lambda n: n.endswith(_SECONDARY))
         if not asked or _ALL in map(str.casefold, asked):
             return every
@@ -72,6 +77,7 @@ class Subjects:
     def _run_cases(self, sampler: Sampler) -> list[Design]:
         done: list[dict[str, CaseRuns]] = [{} for _ in self._ships]
         for name in self._wanted:
+            self._refuse_edited_ships()
             cases = {n: case for n, earlier in enumerate(done) if (case := self._case(n, name, earlier))}
             scenarios = [_publish(case, sampler.out / _CASE_FOLDERS[n], self.first_seed) for n, case in cases.items()]
             title = next(iter(cases.values())).title
@@ -79,9 +85,24 @@ class Subjects:
             for (number, case), scenario, runs in zip(cases.items(), scenarios, samples, strict=True):
                 done[number][name] = CaseRuns(name, case.title, scenario, runs, case.assumptions)
         return [
-            Design(cases[0].scenario.layout.ship.name, standard, cases, derived=True)
-            for cases, standard in zip((list(its.values()) for its in done), self._standards, strict=True)
+            Design(
+                next(iter(its.values())).scenario.layout.ship.name,
+                standard,
+                list(its.values()),
+                derived=True,
+                omitted=[name for name in _names_of(primaries) if name not in its],
+            )
+            for its, standard, primaries in zip(done, self._standards, self._primaries, strict=True)
         ]
+
+    def _refuse_edited_ships(self) -> None:
+        """Each case reads its ship anew, and one report must not hold the cases of two designs."""
+        for ship, text in zip(self._ships, self._ship_texts, strict=True):
+            if read_text(ship) != text:
+                raise InputError(
+                    f"{ship}: was changed during the analysis. The runs so far are kept: give the same command to "
+                    "analyse it as it is now, or undo the change first to go on from them."
+                )
 
     def _case(self, design: int, name: str, done: dict[str, CaseRuns]) -> Case | None:
         for case in self._primaries[design]:
@@ -90,6 +111,10 @@ class Subjects:
             if case.has_secondary and case.name + _SECONDARY == name:
                 return secondary_case(self._ships[design], case, done[case.name].runs)
         return None
+
+
+def _names_of(primaries: Sequence[Case]) -> list[str]:
+    return [case.name for case in primaries] + [case.name + _SECONDARY for case in primaries if case.has_secondary]
 
 
 def _publish(case: Case, folder: Path, seed: int) -> Scenario:

@@ -3,6 +3,7 @@
 import math
 
 from study.analysis.comparison import Comparison
+from study.analysis.design import LONGEST_EMBARKATION
 from study.analysis.findings import CaseFindings, DesignFindings
 from study.analysis.statistics import BATCH, Interval
 
@@ -39,10 +40,19 @@ def verdict(design: DesignFindings) -> str:
         lost = any(case.incomplete for case in design.cases)
         reason = "in some runs, not everyone became safe" if lost else "a case has no people"
         return f"The performance standard is not shown to be met: {reason}."
-    return (
-        f"The performance standard is {standard.verdict}: T is {clock(standard.duration)}, and with E+L of "
-        f"{clock(standard.embarkation)} the total is {clock(standard.total)} of the {clock(standard.allowed)} allowed."
+    if standard.embarkation > LONGEST_EMBARKATION:
+        return (
+            f"The performance standard is not met: E+L is {clock(standard.embarkation)}, "
+            f"and may be at most {clock(LONGEST_EMBARKATION)}. T is {clock(standard.duration)}."
+        )
+    figures = (
+        f"T is {clock(standard.duration)}, and with E+L of {clock(standard.embarkation)} the total is "
+        f"{clock(standard.total)}, where {clock(standard.allowed)} is allowed."
     )
+    if standard.provisional:
+        side = "within" if standard.verdict == "met" else "beyond"
+        return f"Provisional, for the reasons below: these runs are {side} the performance standard. {figures}"
+    return f"The performance standard is {standard.verdict}: {figures}"
 
 
 def describe_design(design: DesignFindings) -> list[str]:

@@ -9,10 +9,13 @@ from sim.results import summarise
 from sim.scenario.file import load_scenario
 from sim.world import World
 from study.analysis.design import CaseRuns, Design, Standard
+from study.analysis.findings import find
 from study.analysis.report import write_report
 from study.analysis.run import Congestion, Run, measure_run
 from study.analysis.statistics import converged_after, has_converged, p95, quantile_interval
+from study.analysis.wording import describe_design
 
+FOUR_CASES = ["night", "day", "night-secondary", "day-secondary"]
 SHIP = """
 format = 1
 name = "Two decks"
@@ -123,6 +126,29 @@ def test_the_slowest_case_governs_and_the_page_claims_no_approval(tmp_path):
     assert "unconfirmed" in page
     assert "<b>lower" not in page
     assert "&lt;b&gt;lower" in page
+
+
+@pytest.mark.parametrize(
+    ("names", "runs", "keys", "provisional", "words"),
+    [
+        (FOUR_CASES, 50, {}, False, "The performance standard is met"),
+        (FOUR_CASES, 49, {}, True, "at least 50 runs"),
+        (FOUR_CASES, 50, {"omitted": ["open-deck"]}, True, "not run: open-deck"),
+        (["day", "day-secondary"], 50, {}, True, "no passenger berths"),
+        (["scenario"], 50, {"derived": False}, True, "run as written"),
+        (["day"], 1, {"standard": Standard(embarkation=1860)}, False, "not met: E+L is 31:00"),
+    ],
+)
+def test_a_verdict_is_provisional_without_the_guidelines_runs_and_cases(
+    tmp_path, names, runs, keys, provisional, words
+):
+    scenario = two_decks(tmp_path)
+    cases = [CaseRuns(name, name, scenario, timed(range(300, 300 + runs))) for name in names]
+    found = find(Design(**{"name": "design", "standard": Standard(), "cases": cases, "derived": True, **keys}))
+    told = "\n".join(describe_design(found))
+    assert found.standard.provisional == ("Provisional" in told) == provisional
+    assert words in told
+    assert not (provisional and "is met" in told)
 
 
 def test_pairing_by_seed_finds_a_gain_far_smaller_than_the_spread(tmp_path):

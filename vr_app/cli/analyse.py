@@ -26,7 +26,7 @@ def analyse(
     ] = None,
     converge: Annotated[bool, typer.Option("--converge", help="Stop at convergence, even before --runs.")] = False,
     case: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A ship's case, or all. It may be repeated.")
+        list[str] | None, typer.Option(metavar="NAME", help="A ship's case, such as night or day, or all. Repeatable.")
     ] = None,
     against: Annotated[
         str | None, typer.Option(metavar="OTHER", help="Another design, to compare on the same seeds.")
@@ -55,6 +55,8 @@ def analyse(
     if scheduler is not None and workers is not None:
         raise InputError("--workers counts processes on this computer, and --scheduler uses none. Give only one.")
     subjects = Subjects([scenario] if against is None else [scenario, against], case or [], seed, embarkation)
+    for remark in subjects.remarks:
+        tell(remark)
     try:
         with contextlib.closing(Cores(workers) if scheduler is None else Cluster(scheduler, tell)) as pool:
             tell_if_moved(make_room(out, REPORT_FILES))

@@ -128,12 +128,14 @@ def test_only_missing_runs_are_made_even_after_a_torn_write(scenario, local, tmp
     assert analysed(tmp_path, scenario, most=5)[1] == []
 
 
-def test_runs_of_a_changed_ship_are_neither_mixed_nor_lost(tmp_path):
+def test_runs_of_a_changed_ship_are_neither_mixed_nor_lost(tmp_path, capsys):
     (before,), _ = analysed(tmp_path, write_scenario(tmp_path, group=[GROUP]))
+    assert "not used" not in capsys.readouterr().out
     longer = TWO_DECKS.replace("elevation = 2.8", "elevation = 3.8")
     (after,), seeds = analysed(tmp_path, write_scenario(tmp_path, longer, group=[GROUP]))
     assert seeds == [1, 2, 3]
     assert times(after) != times(before)
+    assert "kept but not used" in capsys.readouterr().out
     assert analysed(tmp_path, write_scenario(tmp_path, group=[GROUP]))[1] == []
 
 
@@ -159,6 +161,25 @@ def test_a_ship_gets_four_cases_that_can_be_simulated(tmp_path):
     with World(read_scenario(tmp_path / "out" / "cases" / "day.toml", day.runs[0].seed)) as world:
         world.run()
         assert write_results(world, tmp_path)["evacuation_time"] == day.runs[0].last_out
+
+
+def test_a_ship_edited_between_its_cases_stops_the_analysis(tmp_path, monkeypatch):
+    ship, runs = tmp_path / "ship.toml", CountingCore.runs
+    ship.write_text(TWO_DECKS.replace('name = "lobby"', 'name = "lobby"\nkind = "lounge"'))
+
+    def edit_and_run(core, job, seeds):
+        ship.write_text(ship.read_text().replace("elevation = 2.8", "elevation = 3.8"))
+        return runs(core, job, seeds)
+
+    monkeypatch.setattr(CountingCore, "runs", edit_and_run)
+    with pytest.raises(InputError, match="changed during the analysis"):
+        analysed(tmp_path / "out", ship, most=1)
+    assert kept(tmp_path / "out") == 1
+
+
+def test_the_cases_that_were_not_asked_for_are_known(tmp_path):
+    (design,), _ = analysed(tmp_path, "islander", most=1, cases=["day"])
+    assert design.omitted == ["night", "night-secondary", "day-secondary"]
 
 
 def test_a_job_carries_its_video_and_its_passenger_list(tmp_path):
@@ -187,6 +208,7 @@ def test_a_fault_met_in_a_run_names_the_users_own_file(tmp_path):
         (["ferry"], ["dya"], 'Did you mean "day"'),
         (["cabin-fire"], ["day"], "--case"),
         (["ferry", "tutorial"], [], "two"),
+        (["ferry", "cruise"], [], '"cruise" is taken as the shipped scenario.* --case all'),
     ],
 )
 def test_what_cannot_be_analysed_is_refused_before_any_run(names, cases, words):
