@@ -1,60 +1,38 @@
 """What is worth a warning in a ship or scenario that can be run."""
 
-import numpy as np
-
 from sim.behaviour.tuning import read_tuning
 from sim.commands import Announce, GiveOrder, Release, SetBarrier, SoundAlarm, StartFire
 from sim.crowd.crowd import Crowd
-from sim.crowd.muster import AREA_PER_PERSON, find_patches
+from sim.crowd.muster import AREA_PER_PERSON
 from sim.crowd.population import PERSON_TYPES
-from sim.crowd.roadmap import build_roadmap
-from sim.crowd.routes import make_routes, work_out
-from sim.crowd.waypoints import HALF_GAP
 from sim.doors import make_doors
 from sim.hazard.placing import placed_header
+from sim.inspection import inspect_layout
 from sim.scenario.direction import WalkAgainstFlow
 from sim.scenario.model import Scenario
-from sim.ship.layout import Layout, OpeningKind
+from sim.ship.layout import Layout
 from sim.ship.walls import build_walls
 
-_KINDS = {OpeningKind.DOOR: "door", OpeningKind.EXIT: "exit", OpeningKind.STAIR_END: "stair"}
+NO_GOAL = "there is no [[exit]] or [[muster]], so nobody can be evacuated."
 
 
 def ship_warnings(layout: Layout) -> list[str]:
-    ship = layout.ship
-    narrow = [
-        f'{_KINDS[opening.kind]} "{opening.name}" is {opening.width:.2f} m wide. Nobody passes under {2 * HALF_GAP} m.'
-        for opening in layout.openings
-        if opening.width < 2 * HALF_GAP
-    ]
-    warnings = list(dict.fromkeys(narrow))
-    if not ship.goals:
-        return [*warnings, "there is no [[exit]] or [[muster]], so nobody can be evacuated."]
-    walls, patches = build_walls(layout), find_patches(layout)
-    roadmap = build_roadmap(layout, walls, patches)
-    routes = make_routes(roadmap, ())
-    work_out(routes, 0, roadmap, walls, np.zeros(len(layout.openings), np.bool_))
-    served = set(roadmap.nodes["space"][np.isfinite(routes.steps["cost"][0])].tolist())
-    usable = {patch.station for patch in patches}
-    warnings += [
-        f'muster "{station.name}" has no floor to stand on. Make its area larger.'
-        for number, station in enumerate(ship.muster_stations)
-        if number not in usable
-    ]
-    return warnings + [
-        f'room "{room.name}" has no way to an exit or muster station, even with every door unlocked.'
-        for index, room in enumerate(ship.rooms)
-        if index not in served
-    ]
+    warnings = [fault.message for fault in inspect_layout(layout)]
+    return warnings if layout.ship.goals else [*warnings, NO_GOAL]
 
 
 def scenario_warnings(scenario: Scenario) -> list[str]:
-    """Raises InputError where the people do not fit, or a hazard video cannot be played."""
+    """Its ship's and its own. Raises InputError where the people do not fit, or a hazard video cannot be played."""
+    return [*ship_warnings(scenario.layout), *own_warnings(scenario)]
+
+
+def own_warnings(scenario: Scenario) -> list[str]:
+    """As `scenario_warnings`, without those of the ship."""
     layout, commands = scenario.layout, [event.command for event in scenario.events]
     crowd = Crowd(scenario, build_walls(layout), make_doors(layout, scenario.door_flow_cap), avatars=0)
     for video in scenario.videos:
         placed_header(video, layout)
-    warnings = ship_warnings(layout)
+    warnings = []
     for station, row in zip(layout.ship.muster_stations, crowd.scene.musters.stations, strict=True):
         sent = sum(group.count for group in scenario.groups if group.goal == row["goal"])
         if sent > (room := int(station.area.area / AREA_PER_PERSON)):

@@ -2,50 +2,89 @@
 
 import itertools
 import math
-from typing import NoReturn
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 import shapely
-from shapely import Polygon
+from shapely import LineString, Polygon
 
-from files.errors import InputError
+from sim.ship.fault import Fault, MisfitError
 from sim.ship.furniture import furnish
 from sim.ship.layout import OUTSIDE, Flight, Layout, Opening, OpeningKind, Space
-from sim.ship.model import Door, Exit, Line, Ship, Stair, StairEnd
+from sim.ship.model import Door, Exit, Line, MusterStation, Ship, Stair, StairEnd
 from sim.ship.outline import WALL, Cut, Outline, surroundings
 
 _THICKEST_WALL = 0.5 + 1e-3
 _ON_OUTLINE = 0.25  # m that the line of an exit or a stair may lie off its room's outline
 _OVERLAP_DEPTH = 0.02  # m that rooms may overlap, as rounded coordinates make them
 
+_Part = Door | Exit | Stair | MusterStation
+_SomePart = TypeVar("_SomePart", bound=_Part)
 _Side = tuple[int, Cut]  # a room, and the stretch of its outline that an opening takes
 
 
 def lay_out(ship: Ship) -> Layout:
-    return _Joiner(ship).layout()
+    joiner = _Joiner(ship)
+    if joiner.faults:
+        first, more = joiner.faults[0], len(joiner.faults) - 1
+        others = f" `musterdeck check` shows it and {more} more on a picture." if more else ""
+        error = MisfitError(f"{ship.source}: {first.message} It is on {first.whereabouts(ship)}.{others}")
+        error.ship = ship
+        raise error
+    return joiner.layout()
+
+
+def survey(ship: Ship) -> tuple[Layout, list[Fault]]:
+    """Everything that `lay_out` would refuse, and a layout of the rest. Rooms that overlap stay in it."""
+    joiner = _Joiner(ship)
+    if not joiner.misfits:
+        return joiner.layout(), joiner.faults
+
+    def fitting(parts: Iterable[_SomePart]) -> tuple[_SomePart, ...]:
+        return tuple(part for part in parts if part not in joiner.misfits)
+
+    rest = replace(
+        ship,
+        doors=fitting(ship.doors),
+        stairs=fitting(ship.stairs),
+        exits=fitting(ship.exits),
+        muster_stations=fitting(ship.muster_stations),
+    )
+    return _Joiner(rest).layout(), joiner.faults
 
 
 class _Joiner:
     def __init__(self, ship: Ship) -> None:
+        self.faults: list[Fault] = []
+        self.misfits: set[_Part] = set()
         self._ship = ship
         self._tree = shapely.STRtree([room.shape for room in ship.rooms])
         self._outlines = [Outline(room.shape) for room in ship.rooms]
         self._openings: list[Opening] = []
-
-    def layout(self) -> Layout:
-        ship = self._ship
+        self._owners: list[_Part] = []  # of each opening
+        self._cuts: dict[int, list[tuple[Cut, int]]] = defaultdict(list)  # each room's, with their openings
+        self._stairs: list[Space] = []
         self._refuse_overlaps()
         for door in ship.doors:
             self._add_door(door)
         for way_out in ship.exits:
             self._add_exit(way_out)
-        stairs = [self._add_stair(stair, len(ship.rooms) + number) for number, stair in enumerate(ship.stairs)]
+        for number, stair in enumerate(ship.stairs):
+            self._add_stair(stair, len(ship.rooms) + number)
         for station in ship.muster_stations:
             rooms = (ship.rooms[index] for index in self._tree.query(station.area))
             if not any(room.deck == station.deck and room.shape.intersection(station.area).area > 0 for room in rooms):
-                self._fail(f'muster "{station.name}"', "its area is in no room of its deck. Move it into one.")
-        rooms_laid = [self._room_space(index) for index in range(len(ship.rooms))]
-        return Layout(ship, (*rooms_laid, *stairs), tuple(self._openings))
+                message = "its area is in no room of its deck. Move it into one."
+                self._refuse(station, station.deck, station.area, f'muster "{station.name}": {message}')
+        self._refuse_clashes()
+
+    def layout(self) -> Layout:
+        """Needs every part to fit."""
+        rooms_laid = [self._room_space(index) for index in range(len(self._ship.rooms))]
+        return Layout(self._ship, (*rooms_laid, *self._stairs), tuple(self._openings))
 
     def _refuse_overlaps(self) -> None:
         rooms = self._ship.rooms
@@ -60,52 +99,71 @@ class _Joiner:
         simple, other = simple[keep], other[keep]
         needed, slots = np.unique(simple, return_inverse=True)
         shrunk = shapely.buffer(shapes[needed], -_OVERLAP_DEPTH)[slots]
-        for pair in np.flatnonzero(shapely.intersects(shapes[other], shrunk))[:1]:
-            spot = shapes[other[pair]].intersection(shrunk[pair]).representative_point()
-            self._fail(
-                f'room "{rooms[simple[pair]].name}"',
-                f'overlaps room "{rooms[other[pair]].name}" near ({spot.x:.2f}, {spot.y:.2f}). '
-                "Rooms on one deck may touch but not overlap.",
-            )
+        for pair in np.flatnonzero(shapely.intersects(shapes[other], shrunk)):
+            one, two = rooms[simple[pair]], rooms[other[pair]]
+            message = f'room "{one.name}": overlaps room "{two.name}". Rooms on one deck may touch but not overlap.'
+            self.faults.append(Fault(message, one.deck, one.shape.intersection(two.shape), is_error=True))
+
+    def _refuse_clashes(self) -> None:
+        """Of two openings that claim the same stretch of wall, the later is the misfit."""
+        clashes: dict[tuple[int, int], int] = {}
+        for index, outline in enumerate(self._outlines):
+            if outline.clash():
+                laps = shapely.length(shapely.get_rings(self._ship.rooms[index].shape))
+                for (cut, opening), (other, second) in itertools.permutations(self._cuts[index], 2):
+                    if cut.ring == other.ring and (other.start - cut.start) % laps[cut.ring] < cut.length - 1e-3:
+                        clashes.setdefault((min(opening, second), max(opening, second)), index)
+        for (first, second), index in clashes.items():
+            room, one, two = self._ship.rooms[index], self._openings[first], self._openings[second]
+            message = f'room "{room.name}": "{one.name}" and "{two.name}" overlap in its wall. Move one of them.'
+            self._refuse(self._owners[second], room.deck, LineString(two.line), message)
 
     def _add_door(self, door: Door) -> None:
         left, right = self._rooms_beside(door.deck, door.line, _THICKEST_WALL)
         if left is None or right is None or left[0] == right[0]:
             found = left or right
             fault = f'touches only room "{self._ship.rooms[found[0]].name}"' if found else "is on no wall"
-            self._fail(
-                f'door "{door.name}"',
-                f"{fault}. Put its whole line on or in the wall between two rooms at most 0.5 m apart, "
-                "or make it an [[exit]] if it leads outside.",
+            message = (
+                f'door "{door.name}": {fault}. Put its whole line on or in the wall between two rooms at most 0.5 m '
+                "apart, or make it an [[exit]] if it leads outside."
             )
+            self._refuse(door, door.deck, LineString(door.line), message)
+            return
         sill = self._ship.decks[door.deck].elevation
-        self._open(Opening(door.name, OpeningKind.DOOR, door.line, left[0], right[0], sill, door.height), left, right)
+        opening = Opening(door.name, OpeningKind.DOOR, door.line, left[0], right[0], sill, door.height)
+        self._open(door, opening, left, right)
 
     def _add_exit(self, way_out: Exit) -> None:
         sides = [side for side in self._rooms_beside(way_out.deck, way_out.line, _ON_OUTLINE) if side]
         sides.sort(key=lambda side: side[1].gap)
         if not sides:
-            self._fail(f'exit "{way_out.name}"', "is on no room's outline. Put its whole line on an outer wall.")
-        if len(sides) == 2 and sides[0][0] != sides[1][0] and sides[1][1].gap < _OVERLAP_DEPTH:
+            fault = "is on no room's outline. Put its whole line on an outer wall."
+        elif len(sides) == 2 and sides[0][0] != sides[1][0] and sides[1][1].gap < _OVERLAP_DEPTH:
             names = " and ".join(f'"{self._ship.rooms[room].name}"' for room, _ in sides)
-            self._fail(f'exit "{way_out.name}"', f"lies between rooms {names}. Move it, or make it a [[door]].")
-        room, cut = sides[0]
-        sill = self._ship.decks[way_out.deck].elevation
-        self._open(Opening(way_out.name, OpeningKind.EXIT, cut.line, room, OUTSIDE, sill, way_out.height), sides[0])
+            fault = f"lies between rooms {names}. Move it, or make it a [[door]]."
+        else:
+            room, cut = sides[0]
+            sill = self._ship.decks[way_out.deck].elevation
+            opening = Opening(way_out.name, OpeningKind.EXIT, cut.line, room, OUTSIDE, sill, way_out.height)
+            self._open(way_out, opening, sides[0])
+            return
+        self._refuse(way_out, way_out.deck, LineString(way_out.line), f'exit "{way_out.name}": {fault}')
 
-    def _add_stair(self, stair: Stair, space: int) -> Space:
+    def _add_stair(self, stair: Stair, space: int) -> None:
         lower, upper = self._ship.decks[stair.lower.deck], self._ship.decks[stair.upper.deck]
         foot = _with_on_left(stair.lower.line, stair.upper.line)
         head = _reversed(_with_on_left(stair.upper.line, stair.lower.line))
         corners = [*foot, head[1], head[0]]
         floor = Polygon(corners)
         if not floor.is_valid or floor.area < 0.01 or floor.convex_hull.area > floor.area * 1.001:
-            self._fail(f'stair "{stair.name}"', "its two lines must face each other across the flight, apart in plan.")
+            message = f'stair "{stair.name}": its two lines must face each other across the flight, apart in plan.'
+            self._refuse(stair, stair.lower.deck, LineString(foot), message)
+            return
         height = min(lower.height, upper.height)
         first = len(self._openings)
         self._add_stair_end(stair, "lower", stair.lower, _reversed(foot), space, height)
         self._add_stair_end(stair, "upper", stair.upper, head, space, height)
-        return Space(
+        flight = Space(
             name=stair.name,
             kind="stair",
             deck=stair.lower.deck,
@@ -116,6 +174,7 @@ class _Joiner:
             edge_openings=np.array([first, WALL, first + 1, WALL], np.int32),
             flight=Flight(foot, head, upper.elevation - lower.elevation),
         )
+        self._stairs.append(flight)
 
     def _add_stair_end(self, stair: Stair, which: str, end: StairEnd, line: Line, space: int, height: float) -> None:
         deck = self._ship.decks[end.deck]
@@ -126,8 +185,10 @@ class _Joiner:
                 if backwards
                 else f'touches no room on deck "{deck.name}". Put its whole line on a room\'s outline'
             )
-            self._fail(f'stair "{stair.name}"', f"its {which} end {fault}.")
-        self._open(Opening(stair.name, OpeningKind.STAIR_END, line, side[0], space, deck.elevation, height), side)
+            self._refuse(stair, end.deck, LineString(line), f'stair "{stair.name}": its {which} end {fault}.')
+            return
+        opening = Opening(stair.name, OpeningKind.STAIR_END, line, side[0], space, deck.elevation, height)
+        self._open(stair, opening, side)
 
     def _rooms_beside(self, deck: int, line: Line, reach: float) -> tuple[_Side | None, _Side | None]:
         """The nearest room on the line's left, and on its right."""
@@ -140,16 +201,15 @@ class _Joiner:
 
         return on_left(line), on_left(_reversed(line))
 
-    def _open(self, opening: Opening, *sides: _Side) -> None:
+    def _open(self, owner: _Part, opening: Opening, *sides: _Side) -> None:
         for room, cut in sides:
             self._outlines[room].cut(cut, len(self._openings))
+            self._cuts[room].append((cut, len(self._openings)))
         self._openings.append(opening)
+        self._owners.append(owner)
 
     def _room_space(self, index: int) -> Space:
         room, outline = self._ship.rooms[index], self._outlines[index]
-        if clash := outline.clash():
-            first, second = (self._openings[opening].name for opening in sorted(clash))
-            self._fail(f'room "{room.name}"', f'"{first}" and "{second}" overlap in its wall. Move one of them.')
         rings = outline.edges()
         corners = [np.array([point for point, _ in ring]) for ring in rings]
         edge_openings = np.array([opening for ring in rings for _, opening in ring], np.int32)
@@ -165,8 +225,9 @@ class _Joiner:
             room.name, room.kind, room.deck, deck.elevation, deck.height, floor, edges, edge_openings, furniture
         )
 
-    def _fail(self, item: str, message: str) -> NoReturn:
-        raise InputError(f"{self._ship.source}: {item}: {message}")
+    def _refuse(self, part: _Part, deck: int, shape: shapely.Geometry, message: str) -> None:
+        self.misfits.add(part)
+        self.faults.append(Fault(message, deck, shape, is_error=True))
 
 
 def _reversed(line: Line) -> Line:

@@ -119,14 +119,17 @@ def _draw_deck(axes: Axes, ship: Ship, deck: int, scale: float) -> None:
                 flight = shapely.MultiPoint([*end.line, *other.line]).convex_hull
                 _fill(axes, [flight], facecolor=_STAIR, edgecolor=_WALL, linewidth=0.4, alpha=0.7)
                 _trace(axes, [end.line], "#5b3a9e")
-                _write(axes, flight.centroid.coords[0], way, _WALL)
+                # Near its own end, since the flight up often stands over the flight down.
+                _write(axes, 0.72 * np.mean(end.line, axis=0) + 0.28 * np.mean(other.line, axis=0), way, _WALL)
     _fill(axes, [room.shape for room in rooms], facecolor="none", edgecolor=_WALL, linewidth=0.8)
     _trace(axes, [door.line for door in ship.doors if door.deck == deck], _DOOR)
     for way_out in ship.exits:
         if way_out.deck == deck:
             _trace(axes, [way_out.line], _EXIT, 4.5)
             x, y = np.mean(way_out.line, axis=0)
-            _write(axes, (x, y + 0.12 / scale), way_out.name, _EXIT)
+            along, across = np.ptp(way_out.line, axis=0)
+            beside = (x + 0.12 / scale, y) if across > along else (x, y + 0.12 / scale)
+            _write(axes, beside, way_out.name, _EXIT, upright=across > along)
     for room in rooms:
         west, south, east, north = room.shape.bounds
         needed = len(room.name) * 0.6 * _NAME_POINTS / 72 / scale
