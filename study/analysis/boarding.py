@@ -38,10 +38,12 @@ def apportion(total: int, weights: Mapping[int, float]) -> dict[int, int]:
 
 
 def board(layout: Layout, ship: Accommodation, *, night: bool, open_decks: bool) -> tuple[list[Party], list[str]]:
-    """Everyone who is simulated, and what was assumed in placing them."""
+    """Everyone who is simulated, and what was assumed in placing them. Nobody is, in a case with no passengers."""
     notes = []
     wanted = _passengers(layout, ship, night, open_decks)
     passengers, crew = round(sum(wanted.values())), ship.crew
+    if not passengers:
+        return [], []
     total = passengers + crew
     if ship.certified_persons and total > ship.certified_persons:
         crew = crew * ship.certified_persons // total

@@ -27,6 +27,7 @@ from study.analysis.ways import rooms_of_goal, ways_out, widest_stairway
 
 _TITLES = {"night": "Night", "day": "Day", "open-deck": "Day, with the open decks"}
 _LARGE_OPEN_DECK_AREA, _LARGE_OPEN_DECK_PERSONS = 400.0, 200
+_DENSEST = 5.0  # persons/m² at the start; more is a slip in the file
 _TIME_LIMIT = 7200  # s; well past the longest that the standard allows
 _BY_AN_EXIT = 5.0  # m within which crew start, where there is no muster station to start in
 
@@ -56,6 +57,7 @@ def primary_cases(ship_path: Path) -> list[Case]:
             continue
         parties, notes = _board(layout, accommodation, name)
         if any(not party.crew for party in parties):
+            _refuse_overfull_rooms(ship_path, layout, name, parties)
             scenario = _scenario(ship_path, layout, accommodation, name, title, parties)
             cases.append(Case(name, title, scenario, (*notes, *accommodation.assumptions), name != "open-deck"))
     if not cases:
@@ -104,6 +106,19 @@ def _load(ship_path: Path, _text: str) -> tuple[Layout, Accommodation]:
 
 def _board(layout: Layout, accommodation: Accommodation, case: str) -> tuple[list[Party], list[str]]:
     return board(layout, accommodation, night=case == "night", open_decks=case == "open-deck")
+
+
+def _refuse_overfull_rooms(ship_path: Path, layout: Layout, case: str, parties: list[Party]) -> None:
+    people: collections.Counter[int] = collections.Counter()
+    for party in parties:
+        people[party.room] += party.count
+    for index, count in people.items():
+        room = layout.ship.rooms[index]
+        if count > _DENSEST * room.shape.area:
+            raise InputError(
+                f'{ship_path}: room "{room.name}": the {case} case puts {count:,} people on its {room.shape.area:,.0f} '
+                'm². Check its "berths" or "capacity", and that the ship has rooms enough for its "crew".'
+            )
 
 
 def _has_large_open_deck(layout: Layout, accommodation: Accommodation) -> bool:

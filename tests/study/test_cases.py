@@ -191,3 +191,13 @@ def test_the_ferry_has_its_600_passengers_by_day_and_says_that_the_night_has_few
     assert day.assumptions[0].endswith(": 600.")
     assert "Only 176 of the certified 624" in night.assumptions[1]
     assert not any("certified" in assumption for assumption in day.assumptions)
+
+
+def test_a_ship_with_crew_and_nothing_but_cabins_has_only_a_night_case(save, scenario_of):
+    (night,) = primary_cases(save(tower([2]).toml().replace("crew = 0", "crew = 4")))
+    assert measure_run(scenario_of(night)).people == 9 + 4
+
+
+def test_more_people_than_a_room_can_hold_are_refused_in_the_ships_own_terms(save):
+    with pytest.raises(InputError, match=r'ship\.toml: room "saloon": the day case puts 3,00. people on its 96 m²'):
+        primary_cases(save(coaster().toml().replace("capacity = 40", "capacity = 4000")))
