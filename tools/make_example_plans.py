@@ -28,7 +28,8 @@ class _Drawing:
         self.outline(layer, [(west, south), (east, south), (east, north), (west, north)], label)
 
     def line(self, layer: str, start: _Point, end: _Point) -> None:
-        self._space.add_line(*((x * _MM, y * _MM) for x, y in (start, end)), dxfattribs=self._on(layer))
+        first, last = ((x * _MM, y * _MM) for x, y in (start, end))
+        self._space.add_line(first, last, dxfattribs=self._on(layer))
 
     def save(self, name: str) -> None:
         self._document.saveas(_FOLDER / name)

@@ -29,12 +29,12 @@ def find_necks(shape: Polygon, width: float) -> list[LineString]:
     is_roomy = np.isin(np.arange(len(faces)), shapely.STRtree(faces).query(standing, predicate="within")[1])
     roomy, tree = shapely.union_all(faces[is_roomy]), shapely.STRtree(chords)
     tight = shapely.union_all(shapely.buffer([*faces[~is_roomy], *cuts], 2 * _HAIR, quad_segs=1))
-    necks = []
+    necks, lengths = [], shapely.length(chords).round(4).tolist()
     for gap in shapely.get_parts(tight.intersection(shape)):
         mouths = shapely.MultiPolygon([part for part in shapely.get_parts(gap.intersection(roomy)) if part.area > 0])
         if len(mouths.geoms) < 2:
             continue
-        for chord in sorted(tree.query(gap, predicate="intersects"), key=lambda n: (round(chords[n].length, 4), n)):
+        for chord in sorted(tree.query(gap, predicate="intersects"), key=lambda n: (lengths[n], n)):
             sides = shapely.get_parts(gap.difference(cuts[chord].buffer(_HAIR / 10)))
             if np.count_nonzero(shapely.intersects(sides, mouths)) > 1:
                 necks.append(chords[chord])
