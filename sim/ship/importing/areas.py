@@ -1,5 +1,6 @@
 """Makes areas of outlines, and of loose lines that close or nearly close."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from sim.ship.importing.sketch import Sheet, Stroke
 GRID = 1e-4  # m, to which a ship file is written
 NARROWEST = 0.4  # m: no floor, and no opening, is narrower
 _SPECK = 1e-4  # m²
+_STRAY_BEYOND = 20  # times the size of the largest area
 _WIDEST_GAP = 1.0  # m between loose ends, beyond which they are not taken for a broken outline
 
 
@@ -45,14 +47,19 @@ def close_up(
         faces = faces_of([stroke.shape for stroke in loose] + list(bridges), gap)
         tree = shapely.STRtree([stroke.shape for stroke in loose])
         areas += [replace(loose[tree.nearest(face.boundary)], shape=face) for face in faces]
-        edges = shapely.union_all([area.shape.boundary for area in areas]).buffer(gap + GRID)
-        shapely.prepare(edges)
-        loose = [
-            stroke
-            for stroke in loose
-            if not edges.covers(stroke.shape) and stroke.shape.difference(edges).length > stroke.shape.length / 2
-        ]
+        loose = unused(loose, [area.shape for area in areas], gap)
     return _once_each(sheet, areas), loose
+
+
+def unused(lines: list[Stroke], areas: Sequence[BaseGeometry], gap: float) -> list[Stroke]:
+    """The lines that for the most part bound none of the areas."""
+    edges = shapely.union_all([area.boundary for area in areas]).buffer(gap + GRID)
+    shapely.prepare(edges)
+    return [
+        line
+        for line in lines
+        if not edges.covers(line.shape) and line.shape.difference(edges).length > line.shape.length / 2
+    ]
 
 
 def faces_of(lines: Sequence[BaseGeometry], gap: float) -> list[Polygon]:
@@ -72,6 +79,28 @@ def faces_of(lines: Sequence[BaseGeometry], gap: float) -> list[Polygon]:
             joins.append(LineString([start, stop + beyond]))
     noded = shapely.union_all([*pieces, *joins], grid_size=gap / 1000 or None)
     return [face for face in polygons(shapely.polygonize(shapely.get_parts(noded))) if face.area > gap**2]
+
+
+def main_floor(strokes: Sequence[Stroke]) -> list[BaseGeometry]:
+    """The floor roughly, in any units, without strays."""
+    shapes = [stroke.shape for stroke in strokes if stroke.shape.length]
+    closed = [bool(shape.area) or is_ring(shape, shape.length / 100) for shape in shapes]
+    areas = [shape.convex_hull for shape in itertools.compress(shapes, closed)]
+    if loose := [shape for shape, is_closed in zip(shapes, closed, strict=True) if not is_closed]:
+        areas += faces_of(loose, float(np.median(shapely.length(loose))) / 50)
+    return without_strays([area for area in areas if area.area] or shapes)
+
+
+def without_strays(shapes: list[BaseGeometry]) -> list[BaseGeometry]:
+    if not shapes:
+        return []
+    largest = max(shapes, key=lambda shape: shape.area)
+    return [shape for shape in shapes if shape.distance(largest) <= _STRAY_BEYOND * size_of(largest)]
+
+
+def size_of(shape: BaseGeometry) -> float:
+    west, south, east, north = shape.bounds
+    return float(max(east - west, north - south))
 
 
 def refuse_broken_outline(sheet: Sheet, loose: Sequence[Stroke], has_floor: bool) -> None:
@@ -105,11 +134,18 @@ def _filled(sheet: Sheet, stroke: Stroke) -> list[Stroke]:
 
 
 def _once_each(sheet: Sheet, areas: list[Stroke]) -> list[Stroke]:
-    tree, kept = shapely.STRtree([area.shape for area in areas]), []
-    for index, area in enumerate(areas):
-        earlier = (areas[other].shape for other in tree.query(area.shape) if other < index)
-        if any(area.shape.symmetric_difference(other).area < 0.02 * area.shape.area for other in earlier):
+    """Of areas with one outline, the first with the most holes is kept: a hatch, rather than the line round it."""
+    outlines = [Polygon(shapely.get_exterior_ring(area.shape)) for area in areas]
+    ranks = [(-shapely.get_num_interior_rings(area.shape), index) for index, area in enumerate(areas)]
+    tree, kept = shapely.STRtree(outlines), []
+    for area, outline, rank in zip(areas, outlines, ranks, strict=True):
+        rivals = (i for i in tree.query(outline) if ranks[i] < rank and _share_floor(area, areas[i]))
+        if any(outline.symmetric_difference(outlines[rival]).area < 0.02 * outline.area for rival in rivals):
             sheet.remark(area, "left out a duplicate.")
         else:
             kept.append(area)
     return kept
+
+
+def _share_floor(one: Stroke, other: Stroke) -> bool:
+    return bool(one.shape.intersection(other.shape).area > min(one.shape.area, other.shape.area) / 2)

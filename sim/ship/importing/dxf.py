@@ -1,5 +1,6 @@
 """Reads the model space of a DXF drawing, with its blocks opened and its curves made straight."""
 
+import itertools
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -49,6 +50,7 @@ class _Reader:
     def __init__(self, source: str, document: Any) -> None:
         self._source = source
         self._hidden = {layer.dxf.name.casefold() for layer in document.layers if layer.is_frozen() or layer.is_off()}
+        self._frozen = {layer.dxf.name.casefold() for layer in document.layers if layer.is_frozen()}
         self._count = 0
         self.passed_over: Counter[str] = Counter()
 
@@ -61,12 +63,13 @@ class _Reader:
             # What is drawn on layer 0 of a block takes the layer on which the block is inserted.
             layer = inherited if entity.dxf.layer == "0" else decode_dxf_unicode(entity.dxf.layer)
             kind = entity.dxftype()
-            if layer.casefold() in self._hidden and (kind != "INSERT" or layer != "0"):
+            # A frozen layer hides a whole block, but one that is off hides only what is on that layer.
+            if layer.casefold() in (self._hidden if kind != "INSERT" else self._frozen - {"0"}):
                 self.passed_over[f'what is on layer "{layer}", which is frozen or off'] += 1
             elif kind == "INSERT":
                 yield from self._block(entity, layer, to_world, depth)
             elif kind == "MLINE":
-                yield from self.strokes(entity.virtual_entities(), layer, to_world, depth + 1)
+                yield from _multiline(entity, layer, to_world)
             elif kind in ("TEXT", "MTEXT", "ATTRIB"):
                 yield from _text(entity, layer, to_world)
             elif kind == "POINT":
@@ -75,9 +78,7 @@ class _Reader:
             elif kind in ("HATCH", "MPOLYGON"):
                 yield from _hatch(entity, layer, to_world)
             elif kind in _CURVES and not (kind == "POLYLINE" and (entity.is_polygon_mesh or entity.is_poly_face_mesh)):
-                points = _flattened(ezdxf.path.make_path(entity).transform(to_world))
-                if len(points) > 1:
-                    yield Stroke(layer, LineString(points[:, :2]), float(points[:, 2].min()), is_arc=kind == "ARC")
+                yield from _curve(entity, layer, to_world)
             elif kind != "ATTDEF":
                 self.passed_over[f'each {kind} on layer "{layer}"'] += 1
 
@@ -105,6 +106,33 @@ def _flattened(path: Any) -> np.ndarray:
         return np.empty((0, 3))
     size = float(np.ptp(controls, axis=0).max())
     return np.array([point.xyz for point in path.flattening(max(size * _SAGITTA, 1e-9))]).reshape(-1, 3)
+
+
+def _curve(entity: Any, layer: str, to_world: Matrix44) -> Iterator[Stroke]:
+    points, kind = _flattened(ezdxf.path.make_path(entity).transform(to_world)), entity.dxftype()
+    if len(points) > 1:
+        is_arc = kind == "ARC" or (kind == "ELLIPSE" and entity.dxf.ratio > 0.95)  # as exploded blocks leave arcs
+        width = _width(entity) * to_world.ux.magnitude
+        yield Stroke(layer, LineString(points[:, :2]), float(points[:, 2].min()), is_arc=is_arc, width=width)
+
+
+def _width(entity: Any) -> float:
+    if entity.dxftype() == "LWPOLYLINE":
+        return float(entity.dxf.const_width or min(min(widths) for widths in entity.get_points("se")))
+    return float(entity.dxf.default_start_width) if entity.dxftype() == "POLYLINE" else 0.0
+
+
+def _multiline(entity: Any, layer: str, to_world: Matrix44) -> Iterator[Stroke]:
+    """A wall: what lies between the outermost lines."""
+    mitres = [
+        [to_world.transform(vertex.location + vertex.miter_direction * line[0]).xyz for line in vertex.line_params]
+        for vertex in entity.vertices
+    ]
+    pairs = itertools.pairwise(mitres + mitres[:1] if entity.is_closed else mitres)
+    body = shapely.union_all([shapely.force_2d(shapely.MultiPoint(a + b)).convex_hull for a, b in pairs])
+    for part in shapely.get_parts(body):
+        if part.length:
+            yield Stroke(layer, part, mitres[0][0][2], is_wall=part.area > 0)
 
 
 def _text(entity: Any, layer: str, to_world: Matrix44) -> Iterator[Stroke]:

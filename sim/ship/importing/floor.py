@@ -1,5 +1,7 @@
 """Finds a deck's rooms: what its floor layers enclose, less its obstacles."""
 
+import itertools
+import re
 from dataclasses import dataclass, replace
 
 import shapely
@@ -8,15 +10,26 @@ from shapely.affinity import scale
 from shapely.geometry.base import BaseGeometry
 
 from files.errors import InputError
-from sim.ship.importing.areas import GRID, NARROWEST, close_up, holds_a_person, polygons, refuse_broken_outline
-from sim.ship.importing.layers import ROOM_ROLES, kind_named
-from sim.ship.importing.openings import door_readings
-from sim.ship.importing.sheets import without_strays
+from sim.ship.importing.areas import (
+    GRID,
+    NARROWEST,
+    close_up,
+    faces_of,
+    holds_a_person,
+    is_ring,
+    polygons,
+    refuse_broken_outline,
+    unused,
+    without_strays,
+)
+from sim.ship.importing.layers import FLOOR_ROLES, ROOM_ROLES, kind_named
+from sim.ship.importing.openings import IN_WALL, Walls, door_lines, line_between
 from sim.ship.importing.sketch import Sheet, Stroke
 
 _SLIP = 0.1  # m by which rooms may overlap and be trimmed
 _THIN_WALL = 0.1  # m, given to an obstacle that is only a line
 _TRUE_WITHIN = 0.003  # m by which an outline may move as it loses corners
+_NO_NAME = re.compile(r"[\d.,\s]+(m[²2]?|sq\.? ?(m|ft)|sf)|up|dn|down", re.IGNORECASE)  # an area, or a stair's way
 
 
 @dataclass(frozen=True)
@@ -30,13 +43,18 @@ class Floor:
 
 
 def find_floors(sheet: Sheet, gap: float) -> list[Floor]:
-    openings = [s.shape for s in sheet.strokes("doors", "exits") if shapely.get_num_coordinates(s.shape) == 2]
-    walkable, loose = close_up(sheet, sheet.strokes("walkablearea"), gap, openings)
-    rooms, more = close_up(sheet, sheet.strokes(*ROOM_ROLES), gap, openings)
+    openings = door_lines(sheet)
+    exits = [stroke.shape for stroke in sheet.strokes("exits") if shapely.get_num_coordinates(stroke.shape) == 2]
+    drawn_walkable, drawn_rooms = _floor_strokes(sheet, gap)
+    walkable, loose = close_up(sheet, drawn_walkable, gap, openings + exits)
+    rooms, more = close_up(sheet, drawn_rooms, gap, openings + exits)
+    rooms, more = _partitioned(rooms, more, openings, gap)
+    bodies = shapely.union_all([stroke.shape for stroke in sheet.strokes(*FLOOR_ROLES) if stroke.is_wall])
+    rooms = [room for room in rooms if not bodies.contains(room.shape.point_on_surface())]
     if loose := loose + more:
         refuse_broken_outline(sheet, loose, bool(walkable or rooms))
     for stroke in loose:
-        sheet.remark(stroke, "left out a stray line.")
+        sheet.remark(stroke, "left out a stray line. If it is a wall, draw it as an obstacle.")
     near = set(map(id, without_strays([area.shape for area in walkable + rooms])))
     for area in walkable + rooms:
         if id(area.shape) not in near:
@@ -47,7 +65,7 @@ def find_floors(sheet: Sheet, gap: float) -> list[Floor]:
     floors = cut_out(
         sheet, [Floor(p, a.layer, kinds.get(a.layer)) for a in areas for p in polygons(a.shape)], _solid(sheet, gap)
     )
-    floors = _parted_at_doors(sheet, floors, gap)
+    floors = _parted_at_doors(sheet, floors, openings, gap)
     if not floors:
         raise InputError(
             f'{sheet.source}: deck "{sheet.name}" has no floor to stand on. Draw a closed outline on a layer named '
@@ -72,9 +90,47 @@ def cut_out(sheet: Sheet, floors: list[Floor], solids: list[BaseGeometry]) -> li
     return left
 
 
-def _parted_at_doors(sheet: Sheet, floors: list[Floor], gap: float) -> list[Floor]:
+def _floor_strokes(sheet: Sheet, gap: float) -> tuple[list[Stroke], list[Stroke]]:
+    """The strokes of walkable areas, and of rooms. A wall that is drawn with a body bounds rooms with its faces."""
+
+    def body(stroke: Stroke) -> BaseGeometry:
+        shape = Polygon(stroke.shape.coords) if is_ring(stroke.shape, gap) else stroke.shape
+        return shapely.make_valid(shape, method="structure")
+
+    drawn = sheet.strokes("walkablearea"), sheet.strokes(*ROOM_ROLES)
+    all_thin = not any(holds_a_person(body(stroke)) for stroke in drawn[0] + drawn[1] if not stroke.is_wall)
+    walls = [stroke for stroke in drawn[0] + drawn[1] if stroke.is_wall or (all_thin and body(stroke).area)]
+    faces = [
+        replace(wall, shape=LineString(ends))
+        for wall in walls
+        for ring in shapely.get_rings(polygons(body(wall)))
+        for ends in itertools.pairwise(ring.coords)
+    ]
+    taken = set(map(id, walls))
+    walkable, rooms = ([stroke for stroke in strokes if id(stroke) not in taken] for strokes in drawn)
+    return walkable, rooms + faces
+
+
+def _partitioned(
+    rooms: list[Stroke], loose: list[Stroke], doors: list[LineString], gap: float
+) -> tuple[list[Stroke], list[Stroke]]:
+    """Parts each outline along the lines within it, if a door shows that they are walls and not strays."""
+    parted = []
+    for room in rooms:
+        lines = [stroke.shape for stroke in loose if stroke.shape.intersects(room.shape)]
+        near = [door for door in doors if door.intersects(room.shape)] if lines else []
+        faces = faces_of([room.shape.boundary, *lines, *near], gap) if near else []
+        faces = [face for face in faces if room.shape.contains(face.point_on_surface()) and holds_a_person(face)]
+        if len(faces) > 1 and any(len(Walls(faces).beside(line_between(*d.coords), IN_WALL)) == 2 for d in near):
+            parted += [replace(room, shape=face) for face in faces]
+            loose = unused(loose, faces, gap)
+        else:
+            parted.append(room)
+    return parted, loose
+
+
+def _parted_at_doors(sheet: Sheet, floors: list[Floor], doors: list[LineString], gap: float) -> list[Floor]:
     """Where the floor runs on through its doorways, the doors that span them part it into rooms."""
-    doors = [LineString(line) for stroke in sheet.strokes("doors") for line in list(door_readings(stroke))[:2]]
     doors = [door for door in doors if door.length >= NARROWEST]
     tree, parted = shapely.STRtree(doors), []
     for floor in floors:
@@ -115,6 +171,7 @@ def _apart(sheet: Sheet, rooms: list[Stroke]) -> list[Stroke]:
 
 def _rest(sheet: Sheet, walkable: list[Stroke], rooms: list[Stroke]) -> list[Stroke]:
     """The walkable areas as one, where no room is drawn on them."""
+    walkable = [area for area in walkable if not _is_outer_face(area, walkable)]
     filled = [Polygon(polygons(area.shape)[0].exterior) for area in walkable]
     tree, outer, holes = shapely.STRtree(filled), [], []
     for area, outline in zip(walkable, filled, strict=True):
@@ -137,6 +194,12 @@ def _rest(sheet: Sheet, walkable: list[Stroke], rooms: list[Stroke]) -> list[Str
     return [replace(outer[0], shape=part) for part in sorted(polygons(whole), key=lambda part: -part.area)]
 
 
+def _is_outer_face(area: Stroke, others: list[Stroke]) -> bool:
+    """Whether another outline runs just within this one, as where a wall is drawn with two lines."""
+    inner = (other.shape for other in others if area.shape.contains_properly(other.shape))
+    return any(not holds_a_person(area.shape.difference(shape)) for shape in inner)
+
+
 def _grown(shape: BaseGeometry, by: float) -> BaseGeometry:
     return shape.buffer(by, join_style="mitre")
 
@@ -145,7 +208,9 @@ def _solid(sheet: Sheet, gap: float) -> list[BaseGeometry]:
     areas, loose = close_up(sheet, sheet.strokes("obstacles"), gap)
     solids = [area.shape for area in areas]
     for stroke in loose:
-        if stroke.shape.length < NARROWEST:
+        if stroke.width > _THIN_WALL:
+            solids.append(stroke.shape.buffer(stroke.width / 2, cap_style="flat", join_style="mitre"))
+        elif stroke.shape.length < NARROWEST:
             sheet.remark(stroke, "left out a stray line.")
         else:
             sheet.remark(stroke, f"took an open line for a wall {_THIN_WALL} m thick.")
@@ -154,7 +219,7 @@ def _solid(sheet: Sheet, gap: float) -> list[BaseGeometry]:
 
 
 def _labelled(sheet: Sheet, floors: list[Floor]) -> list[Floor]:
-    texts = sheet.texts(*ROOM_ROLES, "labels", "walkablearea")
+    texts = [text for text in sheet.texts(*ROOM_ROLES, "labels", "walkablearea") if not _NO_NAME.fullmatch(text.text)]
     tree, labelled = shapely.STRtree([text.shape for text in texts]), []
     for floor in floors:
         within = tree.query(floor.shape, "contains")

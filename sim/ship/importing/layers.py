@@ -2,6 +2,7 @@
 
 import fnmatch
 import re
+import string
 from collections.abc import Mapping
 
 from files.errors import InputError, suggest
@@ -15,8 +16,8 @@ _SPELLINGS = {
     "walkablearea": ("walkable", "floor"),
     "rooms": ("space",),
     "obstacles": ("hole", "column", "pillar"),
-    "doors": (),
-    "exits": (),
+    "doors": ("firedoor",),
+    "exits": ("emergencyexit", "fireexit"),
     "stairs": ("stairway", "staircase"),
     "muster": ("musterstation", "assemblystation"),
     "distributions": (),
@@ -62,4 +63,6 @@ def kind_named(label: str) -> str | None:
 
 def _role(name: str) -> str | None:
     word = re.sub(r"[\W_]+", "", name.casefold()).removeprefix("jps").removeprefix("musterdeck")
-    return _ROLES.get(word.removesuffix("s"))
+    role = _ROLES.get(word.strip(string.digits).removesuffix("s"))
+    # "floor1" and "floor2" are likelier two decks than parts of one.
+    return None if role in FLOOR_ROLES and word[-1].isdigit() else role

@@ -15,8 +15,9 @@ from sim.ship.model import Line
 from sim.ship.outline import Outline, surroundings
 
 ON_WALL = 0.24  # m that an exit or a stair may lie off its wall
-_IN_WALL = 0.5  # m between the rooms at a door
+IN_WALL = 0.5  # m between the rooms at a door
 _EXIT_REACH = 1.0  # m from an exit's area to the wall that it opens
+_LEAF = 0.06  # m, the thickness of a door
 _ROUND = 0.1  # m by which a curved wall may leave the chord that an exit takes
 
 
@@ -53,8 +54,8 @@ def straight(shape: BaseGeometry) -> Line | None:
 def find_doors(sheet: Sheet, walls: Walls, exits: Sequence[Line]) -> list[Line]:
     """A door may be a line, a rectangle, or a leaf with its swing. The lines that lie in one doorway are merged."""
     fitted, unfitted = [], []
-    for stroke in sheet.strokes("doors"):
-        lines = [line for line in door_readings(stroke) if len(walls.beside(line, _IN_WALL)) == 2]
+    for stroke, readings in _shut(sheet.strokes("doors"), walls):
+        lines = [line for line in readings if len(walls.beside(line, IN_WALL)) == 2]
         if lines:
             fitted.append(lines[0])
         elif stroke.shape.length:
@@ -62,19 +63,57 @@ def find_doors(sheet: Sheet, walls: Walls, exits: Sequence[Line]) -> list[Line]:
     doors = _merged(fitted, walls)
     done = shapely.STRtree([LineString(line) for line in (*doors, *exits)])
     for stroke in unfitted:
-        if not len(done.query(stroke.shape, "dwithin", _IN_WALL)):
+        if not len(done.query(stroke.shape, "dwithin", IN_WALL)):
             outer = any(walls.beside(line, ON_WALL) for line in door_readings(stroke))
             fault = "has a room on one side only. If it leads out, draw it as an exit" if outer else "is on no wall"
             sheet.remark(stroke, f"left out a door that {fault}.")
     return doors
 
 
+def _shut(strokes: list[Stroke], walls: Walls) -> Iterator[tuple[Stroke, list[Line]]]:
+    """Each stroke with its readings, less those of open leaves: one beside a partition is no door through it."""
+    drawn = [LineString(line) for s in strokes if not s.is_arc for line in list(door_readings(s))[:1]]
+    drawn_tree, edges = shapely.STRtree(drawn), shapely.STRtree(shapely.boundary(walls.tree.geometries))
+
+    def openness(line: Line) -> tuple[int, bool]:
+        leaf = LineString(line)
+        distance = edges.query_nearest(leaf.centroid, return_distance=True)[1][0]
+        in_wall = not len(walls.tree.query(leaf.centroid, "within"))
+        return 0 if in_wall else int(distance / _LEAF), _is_among(leaf, drawn_tree)
+
+    swings = {id(s): sorted(door_readings(s), key=openness) for s in strokes if s.is_arc and s.shape.length}
+    open_leaves = shapely.STRtree([LineString(readings[-1]) for readings in swings.values()])
+    for stroke in strokes:
+        if id(stroke) in swings:
+            yield stroke, swings[id(stroke)][:1]
+        else:
+            readings = list(door_readings(stroke))
+            if not (readings and _is_among(LineString(readings[0]), open_leaves)):
+                yield stroke, readings
+
+
+def _is_among(line: LineString, others: shapely.STRtree) -> bool:
+    return any(line.hausdorff_distance(others.geometries[i]) < _LEAF for i in others.query(line, "dwithin", _LEAF))
+
+
+def door_lines(sheet: Sheet) -> list[LineString]:
+    """Every line that a door may stand for, once, since two that nearly coincide would enclose a sliver."""
+    strokes = sorted(sheet.strokes("doors"), key=lambda stroke: straight(stroke.shape) is None)
+    lines = [LineString(line) for stroke in strokes for line in list(door_readings(stroke))[:2]]
+    pairs = shapely.STRtree(lines).query(np.array(lines, dtype=object), "dwithin", _LEAF).T
+    again = {one for one, other in pairs if other < one and lines[one].hausdorff_distance(lines[other]) < _LEAF}
+    return [line for index, line in enumerate(lines) if index not in again]
+
+
 def find_exits(sheet: Sheet, walls: Walls, gap: float) -> tuple[list[Line], list[Polygon]]:
     """The exits, and the exit areas that no wall is near, which become muster stations."""
     areas, loose = close_up(sheet, sheet.strokes("exits"), gap)
-    lines, inland = [], []
+    swings = {id(s): line for s in loose if s.is_arc for line in door_readings(s) if _is_swing(s, line, walls)}
+    lines, inland = list(swings.values()), []
     for stroke in areas + loose:
         line = straight(stroke.shape)
+        if id(stroke) in swings:
+            continue
         if line and math.dist(*line) < NARROWEST / 2:
             sheet.remark(stroke, "left out a stray line.")
         elif line and len(walls.beside(line, 0.02)) == 2:
@@ -84,12 +123,28 @@ def find_exits(sheet: Sheet, walls: Walls, gap: float) -> tuple[list[Line], list
         elif line := _in_nearest_wall(stroke.shape, walls):
             sheet.remark(stroke, f"made an exit {math.dist(*line):.2f} m wide in the nearest outer wall.")
             lines.append(line)
-        elif len(walls.tree.query(stroke.shape, "intersects")):
-            sheet.remark(stroke, "an exit is at no outer wall, so it became a muster station.")
-            inland += polygons(stroke.shape if stroke.shape.area else stroke.shape.buffer(0.5, cap_style="flat"))
-        else:
+        elif len(walls.tree.query(stroke.shape, "intersects")) > len(walls.tree.query(stroke.shape, "touches")):
+            inland.append(stroke)
+        elif not any(stroke.shape.distance(LineString(swing)) < gap for swing in swings.values()):
             sheet.remark(stroke, "left out an exit that is at no room. Move it to an outer wall.")
-    return _merged(lines, walls), inland
+    return _merged(lines, walls), _stations(sheet, inland, bool(lines))
+
+
+def _is_swing(arc: Stroke, closed: Line, walls: Walls) -> bool:
+    """Whether the arc is a leaf's swing that closes on this line, and not a stretch of curved wall."""
+    return arc.shape.length > math.dist(*closed) and len(walls.beside(closed, ON_WALL)) == 1
+
+
+def _stations(sheet: Sheet, inland: list[Stroke], has_exits: bool) -> list[Polygon]:
+    """A stray line must not become a place of safety, so a line counts only where the deck has no other exit."""
+    stations = []
+    for stroke in inland:
+        if not stroke.shape.area and (has_exits or any(other.shape.area for other in inland)):
+            sheet.remark(stroke, "left out a line that is on no outer wall. If people gather there, draw an area.")
+        else:
+            sheet.remark(stroke, "an exit is at no outer wall, so it became a muster station.")
+            stations += polygons(stroke.shape if stroke.shape.area else stroke.shape.buffer(0.5, cap_style="flat"))
+    return stations
 
 
 def door_readings(stroke: Stroke) -> Iterator[Line]:
@@ -113,10 +168,10 @@ def door_readings(stroke: Stroke) -> Iterator[Line]:
 def _merged(lines: list[Line], walls: Walls) -> list[Line]:
     """Joins lines that overlap or meet in one wall, as duplicates and the leaves of a double door do."""
     tree = shapely.STRtree([LineString(line) for line in lines])
-    rooms = [walls.beside(line, _IN_WALL) for line in lines]
+    rooms = [walls.beside(line, IN_WALL) for line in lines]
     kept = dict(enumerate(lines))
     for index in range(len(lines)):
-        for other in sorted(tree.query(LineString(lines[index]), "dwithin", _IN_WALL).tolist()):
+        for other in sorted(tree.query(LineString(lines[index]), "dwithin", IN_WALL).tolist()):
             if other >= index or other not in kept or not rooms[other] & rooms[index]:
                 continue
             start, end = np.array(kept[other])

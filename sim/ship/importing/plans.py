@@ -1,6 +1,7 @@
 """Imports plans: reads them, sorts them into decks, and drafts the ship."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -72,7 +73,7 @@ def _read(path: Path) -> Sketch:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
     if path.suffix.lower() == ".dwg" or start.startswith(b"AC10"):
         raise InputError(f"{path}: is a DWG drawing. Save it as DXF from your CAD program.")
-    if path.suffix.lower() == ".dxf" or b"SECTION" in start:
+    if path.suffix.lower() == ".dxf" or re.search(rb"^\s*SECTION\s*$|^AutoCAD Binary", start, re.MULTILINE):
         from sim.ship.importing.dxf import read_dxf  # which needs an extra
 
         return read_dxf(path)

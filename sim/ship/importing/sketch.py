@@ -19,6 +19,8 @@ class Stroke:
     z: float = 0.0
     text: str = ""
     is_arc: bool = False
+    is_wall: bool = False  # the polygon is a wall's body, whatever its layer
+    width: float = 0.0  # of a wide polyline
 
 
 @dataclass

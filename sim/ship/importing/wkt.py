@@ -12,13 +12,15 @@ from files.errors import InputError
 from files.text import read_text
 from sim.ship.importing.sketch import Sketch, Stroke
 
-_NOT_GEOMETRY = re.compile(r"^\s*(#|--|//).*$|SRID=\d+\s*;", re.IGNORECASE | re.MULTILINE)
+_NOT_GEOMETRY = re.compile(r"(^|(?<=\)))[ \t;]*(#|--|//).*|SRID=\d+\s*;", re.IGNORECASE | re.MULTILINE)
+_KEYWORD = re.compile(r"(?<![a-z])[a-z]*(point|string|linearring|polygon|collection|curve)[\szm]*\(", re.IGNORECASE)
+_UNBRACKETED = re.compile(r"(string|polygon)[\szm]+-?[\d.]+ +-?\d", re.IGNORECASE)
 _DEEPEST = 16  # brackets
 _EXAMPLE = "POLYGON ((0 0, 9 0, 9 8, 0 8, 0 0))"
 
 
 def read_wkt(path: Path) -> Sketch:
-    strokes = []
+    shapes: list[BaseGeometry] = []
     for number, text in enumerate(_geometries(path, _NOT_GEOMETRY.sub("", read_text(path))), 1):
         try:
             with np.errstate(all="ignore"):
@@ -29,29 +31,38 @@ def read_wkt(path: Path) -> Sketch:
             ) from error
         if not np.isfinite(shapely.get_coordinates(shape)).all():
             raise InputError(f"{path}: shape {number} has a coordinate that is not a number. Mend it.")
-        for part in _parts(shape):
-            z = float(np.nan_to_num(shapely.get_coordinates(part, include_z=True)[:, 2]).min())
-            layer = "walkablearea" if part.geom_type == "Polygon" or part.is_closed else "exits"
-            strokes.append(Stroke(layer, shapely.force_2d(part), z))
-    if not strokes:
-        raise InputError(f"{path}: holds no shape. Write the floor like {_EXAMPLE}.")
+        shapes += _parts(shape)
+    if not any(shape.length for shape in shapes):
+        raise InputError(f"{path}: holds no polygon or line. Write the floor like {_EXAMPLE}.")
+    closed = [shape.geom_type == "Polygon" or shape.is_closed for shape in shapes]
+    strokes = [
+        Stroke(
+            "walkablearea" if is_closed or not any(closed) else "exits",
+            shapely.force_2d(shape),
+            float(np.nan_to_num(shapely.get_coordinates(shape, include_z=True)[:, 2]).min()),
+        )
+        for shape, is_closed in zip(shapes, closed, strict=True)
+    ]
     return Sketch(str(path), strokes)
 
 
 def _geometries(path: Path, text: str) -> Iterator[str]:
-    """A file may list several, each of which ends where its brackets close."""
+    """Each runs from its keyword to where its brackets close. Around them may be the other columns of a table."""
     start = depth = 0
     between = " \t\n,;\"'"
     text = text.replace("\xa0", " ")
+    if slip := _UNBRACKETED.search(text):
+        raise InputError(f'{path}: "{slip[0]}" lacks its brackets. Write it like {_EXAMPLE}.')
     for bracket in re.finditer(r"[()]", text):
         depth += 1 if bracket[0] == "(" else -1
         if depth > _DEEPEST:
             raise InputError(f"{path}: its brackets nest too deeply. Write the floor like {_EXAMPLE}.")
         if depth == 0:
-            yield text[start : bracket.end()].strip(between)
+            keyword = _KEYWORD.search(text, start, bracket.end())
+            yield text[keyword.start() if keyword else start : bracket.end()].strip(between)
             start = bracket.end()
-    if rest := text[start:].strip(between):
-        yield rest
+    if depth:
+        yield text[start:].strip(between)
 
 
 def _parts(shape: BaseGeometry) -> Iterator[BaseGeometry]:
