@@ -1,7 +1,7 @@
 """CSV as spreadsheets save it.
 
 The delimiter and the row of headings are those that yield the most of the wanted columns, so titles may stand above.
-Other columns are passed over, as are empty rows, units, repeated headings, totals and a note under the table.
+Other columns are passed over, as are empty rows, units, repeated headings, totals, captions and a note under the table.
 """
 
 import csv
@@ -23,7 +23,9 @@ _MOST_TITLE_ROWS = 50
 _LONGEST_HEADING = 60  # characters
 _LIKENESS = 0.87  # from which a heading is taken for a slip of the keys
 _BLANKS = ("", "na", "null", "nan", "unknown")  # as `plain` gives them, so also "-", "?" and "#N/A"
-_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|summe|gesamt)( (passengers|persons|people|pax))?[\s:\d]*|sum:?", re.I)
+_PEOPLE = r"( ?(passengers|persons|people|pax))?"
+_TOTAL = re.compile(rf"((grand|sub) ?)?(totals?|summe|gesamt){_PEOPLE}[\s:\d]*{_PEOPLE}|sum:?", re.I)
+_CAPTION = re.compile(r"deck \w{1,2}|page \d.*|end of \w+|(printed|generated|exported)\b.*\d.*", re.I)
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
 _SCIENTIFIC = re.compile(r"(\d)[.,](\d+)E\+(\d\d)", re.I)
 _UNIT = re.compile(r"\(.*\)|\[.*\]|-|years|yrs")
@@ -67,8 +69,12 @@ class Row:
         return value
 
 
-def read_csv(path: Path, columns: Mapping[str, Sequence[str]]) -> list[Row]:
-    """The rows under the headings. `columns` gives the headings that each column may have, the likeliest first."""
+def read_csv(path: Path, columns: Mapping[str, Sequence[str]], loosely: Sequence[str] = ()) -> list[Row]:
+    """The rows under the headings. `columns` gives the headings that each column may have, the likeliest first.
+
+    Failing those, a column in `loosely` takes a heading with its name among other words. That is safe only where the
+    caller checks each cell, so that a wrong column is refused.
+    """
     text, delimiters = read_text(path), _DELIMITERS
     if declared := _DECLARED.match(text):
         text, delimiters = text[declared.end() :], declared[1].strip('"') or _DELIMITERS
@@ -84,6 +90,10 @@ def read_csv(path: Path, columns: Mapping[str, Sequence[str]]) -> list[Row]:
     if not found:
         examples = ", ".join(itertools.islice(columns, 3))
         raise InputError(f"{path}: has no row of headings. Add one that names its columns, such as {examples}.")
+    for column in loosely:
+        places = [at for at, cell in enumerate(records[top]) if column in re.findall(r"[^\W_]+", cell.casefold())]
+        if places and column not in found:
+            found[column] = places
     for column, places in found.items():
         if len(places) > 1:
             raise InputError(f'{path}: row {top + 1}: has {len(places)} columns for "{column}". Keep one.')
@@ -118,7 +128,9 @@ def _match(record: Sequence[str], headings: Mapping[str, tuple[str, int]]) -> di
     for place, cell in enumerate(record):
         if 0 < len(cell) <= _LONGEST_HEADING:
             word = plain(re.sub(r"\(.*\)|\[.*\]", "", cell))
-            for heading in [word] if word in headings else difflib.get_close_matches(word, headings, 1, _LIKENESS):
+            # "Kabine / Cabin" gives two names for one thing.
+            exact = [name for name in (word, *map(plain, cell.split("/"))) if name in headings]
+            for heading in exact[:1] or difflib.get_close_matches(word, headings, 1, _LIKENESS):
                 column, rank = headings[heading]
                 fits.setdefault(column, {}).setdefault((heading != word, rank), []).append(place)
     return {column: places[min(places)] for column, places in fits.items()}
@@ -142,6 +154,8 @@ def _body(path: Path, records: list[list[str]], top: int, delimiter: str) -> Ite
         if number == top + 2 and all(map(_UNIT.fullmatch, filled)):
             continue
         if _TOTAL.fullmatch(filled[0]) and not any(re.search(r"[^\W\d]", cell) for cell in filled[1:]):
+            continue
+        if width > 1 and len(filled) == 1 and _CAPTION.fullmatch(filled[0]):
             continue
         if any("\n" in cell and cell.count(delimiter) >= width - 1 for cell in cells):
             raise InputError(f"{path}: row {number}: has a quote that is not closed on its line. Close or remove it.")

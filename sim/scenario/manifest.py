@@ -22,10 +22,12 @@ _HEADINGS = {
     "assistance": ("assistance", "assistance needed", "needs assistance", "assistance required", "requires assistance",
                    "special assistance", "assisted", "assist", "needs help", "help needed", "special needs",
                    "reduced mobility", "prm", "wheelchair", "mobility"),
-    "party": ("party", "party id", "party no", "party number", "party name", "travel party", "family", "family id",
+    "party": ("party", "party id", "party no", "party number", "party name", "travel party", "travelling party",
+              "traveling party", "family", "family id",
               "group", "group id", "group no", "travel group", "booking", "booking no", "booking number", "booking id",
               "booking ref", "booking reference", "reservation"),
 }  # fmt: skip
+_CHECKED = ("age", "sex", "assistance")  # a wrong column taken for one of these is refused at its first cell
 _BIRTH = ("date of birth", "birth date", "dob", "born", "birthday", "year of birth", "birth year")
 
 _SEXES: dict[str, str | None] = {
@@ -118,7 +120,9 @@ def _rows(group: Table, folder: Path) -> list[Row]:
         columns.allow(*_HEADINGS)
         named = {column: (columns.text(column),) for column in _HEADINGS if column in columns}
     usual = {column: headings for column, headings in _HEADINGS.items() if column not in named}
-    rows = read_csv(path, {**usual, "date of birth": _BIRTH, **named})
+    rows = read_csv(
+        path, {**usual, "date of birth": _BIRTH, **named}, [column for column in _CHECKED if column in usual]
+    )
     if not rows:
         raise InputError(f"{path}: lists nobody. Add a row for each person under the headings.")
     for column, (heading,) in named.items():

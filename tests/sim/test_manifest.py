@@ -73,6 +73,8 @@ def test_each_row_is_a_person_of_that_kind_in_that_cabin_on_any_deck(tmp_path):
         (LIST.replace("cabin,age,sex,assistance,party", "Cabin No.,Age (years),Gender,Assistence,Booking"), "utf-8"),
         (LIST.replace(",12,", ", 012 ,").replace(",14,", ",Cabin 14,").replace("yes", "Wheelchair"), "utf-8"),
         (LIST.replace("no,\n", "-,N/A\n").replace(",F,", ",female,") + LIST.splitlines()[0], "utf-8"),
+        (LIST.replace("age,sex,assistance,party", "Age at sailing,Sex M/F,Mobility assistance,Family/Party"), "utf-8"),
+        (LIST.replace("\nEli", "\nDeck 2,,,,,\nEli") + "Total: 4 passengers\nPrinted 2025-05-03\n", "utf-8"),
     ],
 )
 def test_a_list_reads_alike_however_a_spreadsheet_saved_it(tmp_path, text, encoding):
