@@ -66,7 +66,8 @@ def board(layout: Layout, ship: Accommodation, *, night: bool, open_decks: bool)
     if counterflow:
         notes.append(
             "Crew who walk against the flow, from a muster station or exit to the farthest passenger cabin that it "
-            f"serves (or public space, where it serves no cabin), and are counted safe there: {walkers:,}."
+            f"serves (or public space, where it serves no cabin), and are counted safe there: {walkers:,}. "
+            "Their walk counts in the run's time, and they count in the use of the place that they set out from."
         )
     else:
         absent += walkers

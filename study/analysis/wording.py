@@ -7,6 +7,8 @@ from study.analysis.design import LONGEST_EMBARKATION
 from study.analysis.findings import CaseFindings, DesignFindings
 from study.analysis.statistics import BATCH, Interval
 
+_NAMED = 5  # congested places in a terminal's line
+
 
 def clock(seconds: float | None) -> str:
     if seconds is None or not math.isfinite(seconds):
@@ -63,7 +65,8 @@ def describe_design(design: DesignFindings) -> list[str]:
             f"{case.runs} run{'s' * (case.runs > 1)}, {convergence(case)}."
         )
         if significant := [place.name for place in case.congestion if place.significant_runs]:
-            lines.append(f"    Significant congestion: {', '.join(significant)}.")
+            more = f", and {len(significant) - _NAMED} more" if len(significant) > _NAMED else ""
+            lines.append(f"    Significant congestion: {', '.join(significant[:_NAMED])}{more}.")
     return [*lines, f"  {verdict(design)}", *(f"  - {reservation}" for reservation in design.standard.reservations)]
 
 
