@@ -4,9 +4,9 @@ import itertools
 import re
 from dataclasses import dataclass, replace
 
+import numpy as np
 import shapely
 from shapely import LineString, Polygon
-from shapely.affinity import scale
 from shapely.geometry.base import BaseGeometry
 
 from files.errors import InputError
@@ -62,9 +62,8 @@ def find_floors(sheet: Sheet, gap: float) -> list[Floor]:
     rooms = _apart(sheet, [room for room in rooms if id(room.shape) in near])
     areas = rooms + _rest(sheet, [area for area in walkable if id(area.shape) in near], rooms)
     kinds = {stroke.layer: role for role in ROOM_ROLES[1:] for stroke in sheet.strokes(role)}
-    floors = cut_out(
-        sheet, [Floor(p, a.layer, kinds.get(a.layer)) for a in areas for p in polygons(a.shape)], _solid(sheet, gap)
-    )
+    floors = [Floor(part, area.layer, kinds.get(area.layer)) for area in areas for part in polygons(area.shape)]
+    floors = cut_out(sheet, floors, _solid(sheet, shapely.union_all([floor.shape for floor in floors]), gap))
     floors = _parted_at_doors(sheet, floors, openings, gap)
     if not floors:
         raise InputError(
@@ -140,11 +139,11 @@ def _parted_at_doors(sheet: Sheet, floors: list[Floor], doors: list[LineString],
             spans = all(walls.distance(end) <= gap for end in shapely.get_parts(door.boundary))
             is_clear = walls.distance(door.centroid) > NARROWEST / 2 and floor.shape.contains(door.centroid)
             if spans and is_clear and all(door.distance(cut) > NARROWEST for cut in cuts):
-                cuts.append(scale(door, *[1 + 2 * (gap + GRID) / door.length] * 2))
+                cuts.append(door)
         if not cuts:
             parted.append(floor)
             continue
-        faces = shapely.polygonize(shapely.get_parts(shapely.union_all([walls, *cuts], grid_size=GRID)))
+        faces = shapely.set_precision(np.array(faces_of([walls, *cuts], gap)), GRID)
         rooms = [face for face in polygons(faces) if floor.shape.contains(face.point_on_surface())]
         parted += [replace(floor, shape=shapely.orient_polygons(room)) for room in rooms if holds_a_person(room)]
     return parted
@@ -204,9 +203,14 @@ def _grown(shape: BaseGeometry, by: float) -> BaseGeometry:
     return shape.buffer(by, join_style="mitre")
 
 
-def _solid(sheet: Sheet, gap: float) -> list[BaseGeometry]:
+def _solid(sheet: Sheet, floor: BaseGeometry, gap: float) -> list[BaseGeometry]:
     areas, loose = close_up(sheet, sheet.strokes("obstacles"), gap)
-    solids = [area.shape for area in areas]
+    solids: list[BaseGeometry] = []
+    for area in areas:
+        if area.shape.area > floor.area / 2 and not holds_a_person(floor.difference(area.shape)):
+            sheet.remark(area, "took an outline round the whole floor for its outer wall.")
+        else:
+            solids.append(area.shape)
     for stroke in loose:
         if stroke.width > _THIN_WALL:
             solids.append(stroke.shape.buffer(stroke.width / 2, cap_style="flat", join_style="mitre"))

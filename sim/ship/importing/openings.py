@@ -139,7 +139,7 @@ def _stations(sheet: Sheet, inland: list[Stroke], has_exits: bool) -> list[Polyg
     """A stray line must not become a place of safety, so a line counts only where the deck has no other exit."""
     stations = []
     for stroke in inland:
-        if not stroke.shape.area and (has_exits or any(other.shape.area for other in inland)):
+        if not stroke.shape.area and (has_exits or not straight(stroke.shape) or any(s.shape.area for s in inland)):
             sheet.remark(stroke, "left out a line that is on no outer wall. If people gather there, draw an area.")
         else:
             sheet.remark(stroke, "an exit is at no outer wall, so it became a muster station.")

@@ -47,7 +47,7 @@ class Imported:
 def import_plans(paths: Sequence[Path], name: str, options: Options) -> Imported:
     """The plans are the decks, from the lowest up. One plan may hold several."""
     layers, sketches = Layers(options.layers), [_read(path) for path in paths]
-    sheets = [sheet for sketch in sketches for sheet in sort_into_sheets(sketch, layers, options.units)]
+    sheets = sort_into_sheets(sketches, layers, options.units)
     remarks = [remark for sketch in sketches for remark in sketch.remarks]
     remarks += [f"--layer {pattern} matches no layer." for pattern in sorted(layers.unused)]
     remarks += align(sheets, options.keep_origin)

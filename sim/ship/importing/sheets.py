@@ -13,16 +13,23 @@ import shapely
 from files.errors import InputError
 from sim.ship.importing.areas import main_floor
 from sim.ship.importing.layers import FLOOR_ROLES, Layers
-from sim.ship.importing.sketch import Sheet, Sketch, Stroke
-from sim.ship.importing.units import UNITS, find_unit
+from sim.ship.importing.sketch import Roles, Sheet, Sketch, Stroke
+from sim.ship.importing.units import UNITS, find_units
 
 _WALLS = re.compile(r"(?<![a-z])(wall|bulkhead)s?$", re.IGNORECASE)
 _FAR = 1000.0  # m from the origin
 _LEAST_RISE = 1.8  # m between the heights of two decks
 
 
-def sort_into_sheets(sketch: Sketch, layers: Layers, units: str | None) -> list[Sheet]:
-    """Adds what it assumes to the sketch's remarks."""
+def sort_into_sheets(sketches: Sequence[Sketch], layers: Layers, units: str | None) -> list[Sheet]:
+    """Adds what it assumes to the sketches' remarks."""
+    drawings = [(sketch, _by_layer(sketch, layers)) for sketch in sketches]
+    sizes = [UNITS[units]] * len(drawings) if units else find_units([(s, [*decks.values()]) for s, decks in drawings])
+    return [sheet for drawing, unit in zip(drawings, sizes, strict=True) for sheet in _sheets(*drawing, unit)]
+
+
+def _by_layer(sketch: Sketch, layers: Layers) -> dict[str | None, Roles]:
+    """The strokes by the deck, if any, and the role that their layer names."""
     meanings = {layer: layers.read(layer) for layer in dict.fromkeys(stroke.layer for stroke in sketch.strokes)}
     drawn = list(dict.fromkeys(stroke.layer for stroke in sketch.strokes if stroke.shape.length))
     if not any(meanings[layer][0] in FLOOR_ROLES for layer in drawn):
@@ -39,12 +46,15 @@ def sort_into_sheets(sketch: Sketch, layers: Layers, units: str | None) -> list[
         sketch.remarks.append(f'{sketch.source}: took layer "{unknown[0]}" for the floor, as no known layer holds it.')
     if unknown := [layer for layer, (role, _) in meanings.items() if role is None]:
         sketch.remarks.append(f"{sketch.source}: left out layers {_quoted(unknown)}. Use one with --layer NAME=ROLE.")
-    decks: dict[str | None, dict[str, list[Stroke]]] = defaultdict(lambda: defaultdict(list))
+    decks: dict[str | None, Roles] = defaultdict(lambda: defaultdict(list))
     for stroke in sketch.strokes:
         role, deck = meanings[stroke.layer]
         if role not in (None, "ignore"):
             decks[deck][str(role)].append(stroke)
-    unit = UNITS[units] if units else find_unit(sketch, list(decks.values()))
+    return decks
+
+
+def _sheets(sketch: Sketch, decks: dict[str | None, Roles], unit: float) -> list[Sheet]:
     if len(decks) > 1 and None in decks:
         _share_out(sketch, decks.pop(None), list(decks.values()))
     sheets = [
@@ -75,7 +85,7 @@ def align(sheets: Sequence[Sheet], keep_origin: bool) -> list[str]:
     return [f"The plan is far from its origin, so ({math.floor(west)}, {math.floor(south)}) m became (0, 0)."]
 
 
-def _share_out(sketch: Sketch, shared: dict[str, list[Stroke]], decks: list[dict[str, list[Stroke]]]) -> None:
+def _share_out(sketch: Sketch, shared: Roles, decks: list[Roles]) -> None:
     """A layer that names no deck, in a drawing of several, can only hold labels or what is alike on all."""
     for role, strokes in shared.items():
         if role not in ("labels", "stairs", "obstacles", "origin") and len(decks) > 1:

@@ -23,6 +23,9 @@ class Stroke:
     width: float = 0.0  # of a wide polyline
 
 
+Roles = dict[str, list[Stroke]]
+
+
 @dataclass
 class Sketch:
     """One file, in its own units."""
@@ -40,7 +43,7 @@ class Sheet:
     source: str
     name: str
     unit: float
-    roles: dict[str, list[Stroke]]
+    roles: Roles
     elevation: float | None = None
     origin: tuple[float, float] = (0.0, 0.0)  # m, what was taken from the drawing's coordinates
     _remarks: dict[tuple[str, str], list[str]] = field(default_factory=dict)

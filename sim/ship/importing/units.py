@@ -1,6 +1,6 @@
 """Works out a drawing's units from the size of its floor, doors and exits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +9,13 @@ import shapely
 from files.errors import InputError
 from sim.ship.importing.areas import main_floor, size_of
 from sim.ship.importing.layers import FLOOR_ROLES
-from sim.ship.importing.sketch import Sketch, Stroke
+from sim.ship.importing.sketch import Roles, Sketch
 
 UNITS = {"m": 1.0, "mm": 0.001, "cm": 0.01, "in": 0.0254, "ft": 0.3048}  # the likeliest first
 _IMPERIAL = (UNITS["in"], UNITS["ft"])
 _POSSIBLE_LENGTH = (1.0, 1000.0)  # m, of a deck
 _LIKELY_LENGTH = (3.0, 600.0)  # m, of one whose units are guessed
+_ALIKE_WITHIN = 50  # times the length in drawing units, beyond which two decks may differ in units
 _LEAST_BREADTH = 0.8  # m
 _LEAST_AREA = 4.0  # m², and twice that where the units are guessed
 _LIKELY_DOOR = (0.5, 4.0)  # m
@@ -42,9 +43,23 @@ class _Sizes(NamedTuple):
         return self.door is not None and not _within(self.door * unit, _LIKELY_DOOR), sum(others)
 
 
-def find_unit(sketch: Sketch, decks: Sequence[Mapping[str, list[Stroke]]]) -> float:
-    """The unit in metres: the declared one, unless less speaks against another. Adds a remark to the sketch."""
-    sizes = _measure(decks)
+def find_units(drawings: Sequence[tuple[Sketch, Sequence[Roles]]]) -> list[float]:
+    """Each drawing's unit in metres, from its decks. A small deck follows a larger one that is drawn like it."""
+    sketches, sizes = [sketch for sketch, _ in drawings], [_measure(decks) for _, decks in drawings]
+    units = []
+    for sketch, own in zip(sketches, sizes, strict=True):
+        alike = [
+            size
+            for other, size in zip(sketches, sizes, strict=True)
+            if other.unit == sketch.unit and size.length <= _ALIKE_WITHIN * own.length
+        ]
+        units.append(_likeliest(sketch, max(alike, key=lambda size: size.length)))
+        _remark(sketch, units[-1], own)
+    return units
+
+
+def _likeliest(sketch: Sketch, sizes: _Sizes) -> float:
+    """The declared unit, unless less speaks against another."""
     choices = [
         unit for unit in (sketch.unit, *UNITS.values()) if unit and _within(sizes.length * unit, _POSSIBLE_LENGTH)
     ]
@@ -53,7 +68,10 @@ def find_unit(sketch: Sketch, decks: Sequence[Mapping[str, list[Stroke]]]) -> fl
             f"{sketch.source}: the floor is {sizes.length:g} units long, which suits no usual unit. "
             f"Give --units ({', '.join(UNITS)}). Degrees of latitude and longitude must be projected first."
         )
-    unit = min(choices, key=lambda unit: sizes.doubts(unit, unit == sketch.unit))
+    return min(choices, key=lambda unit: sizes.doubts(unit, unit == sketch.unit))
+
+
+def _remark(sketch: Sketch, unit: float, sizes: _Sizes) -> None:
     names = {size: name for name, size in UNITS.items()}
     said = "names no units"
     if sketch.unit:
@@ -63,10 +81,9 @@ def find_unit(sketch: Sketch, decks: Sequence[Mapping[str, list[Stroke]]]) -> fl
         f"{sketch.source}: {said}. Read in {names.get(unit, 'those')}, the floor is {sizes.length * unit:.1f} m long. "
         "If that is wrong, give --units."
     )
-    return unit
 
 
-def _measure(decks: Sequence[Mapping[str, list[Stroke]]]) -> _Sizes:
+def _measure(decks: Sequence[Roles]) -> _Sizes:
     floors = [main_floor([stroke for role in FLOOR_ROLES for stroke in deck.get(role, [])]) for deck in decks]
     floor = max((shapely.GeometryCollection(floor) for floor in floors if floor), key=size_of)
 

@@ -142,3 +142,21 @@ def test_a_mistyped_shape_is_refused_and_not_passed_over(tmp_path, slip):
     (tmp_path / "plan.wkt").write_text(f"{HALL}\n{slip}\n")
     with pytest.raises(InputError, match=r"plan\.wkt"):
         imported(tmp_path / "plan.wkt")
+
+
+@pytest.mark.parametrize("scale", [1000, 1])
+def test_a_small_deck_has_the_units_of_a_large_one_unless_it_is_drawn_to_another_scale(tmp_path, scale):
+    lower, upper = Plan(tmp_path, "lower", units=0), Plan(tmp_path, "upper", units=0)
+    lower.box("rooms", 0, 0, 10_000, 6000)
+    upper.box("rooms", 0, 0, 2 * scale, 1.5 * scale)
+    assert areas(imported(lower, upper)[0]) == [3, 60]
+
+
+def test_a_swing_flush_with_a_walls_face_parts_the_walkable_area_within_its_outer_wall(plan):
+    plan.box("walkablearea", 0, 0, 10, 5)
+    for bounds in ((0, 0, 10, 5), (3.9, -1, 4.1, 2), (3.9, 3, 4.1, 6)):
+        plan.box("obstacles", *bounds)
+    plan.space.add_arc((4.1, 2), 1, 0, 90, dxfattribs={"layer": "doors"})
+    ship, _ = imported(plan)
+    assert areas(ship) == pytest.approx([19.7, 29.5], abs=0.01)
+    assert spans(ship.doors) == [(4.1, 2, 4.1, 3)]
