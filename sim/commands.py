@@ -1,5 +1,7 @@
 """Everything that changes the world. Doors, exits, decks and avatars are given by index."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 from sim.ship.model import DoorState, Point
@@ -10,7 +12,17 @@ ORDERS = ("stop", "go-on", "evacuate", "get-down", "get-up", "make-way", "follow
 TASKS = (
     "raise-alarm", "feel-door", "unlock-door", "open-door", "close-door", "extinguish", "tag-clear", "tag-occupied",
     "rouse", "assist", "let-go", "hand-lifejacket", "examine", "triage", "count-heads", "report",
+    "start-fire", "set-off-charge", "detain",
 )  # fmt: skip
+
+
+class Limb(NamedTuple):
+    """A head or a hand, along the ship's axes."""
+
+    offset: tuple[float, float, float]  # from the body's place on the floor
+    turn: tuple[float, float, float, float]  # a unit quaternion, x y z w, of axes that point right, up and back
+    curl: float = 0.0  # of a hand, from flat (0) to a fist (1)
+    pointing: bool = False  # its forefinger stays straight
 
 
 class _Command(Struct, frozen=True, tag=True):
@@ -193,10 +205,58 @@ class MoveAvatar(_Command, frozen=True):
     airborne: bool = False
 
 
+class ShowLimbs(_Command, frozen=True):
+    """How a trainee holds the head and hands, for the others to see and feel."""
+
+    avatar: int
+    head: Limb
+    left: Limb | None = None
+    right: Limb | None = None
+
+
+class Board(_Command, frozen=True):
+    """Someone takes an avatar of a team drill, or takes it back after a `Leave`."""
+
+    avatar: int
+    name: str
+    post: int | None = None  # of the scenario's posts; None for the role and the place of the scenario's trainee
+
+
+class Leave(_Command, frozen=True):
+    """Nobody drives this avatar any more, so a bot does."""
+
+    avatar: int
+
+
+class Transmit(_Command, frozen=True):
+    """Someone presses or lets go of the key to talk."""
+
+    avatar: int | None  # None for an instructor
+    channel: str  # a radio channel, or "public-address"
+    on: bool
+
+
+class FailRadio(_Command, frozen=True):
+    """With neither decks nor rooms, it is the whole ship's."""
+
+    failed: bool
+    decks: tuple[int, ...] = ()
+    rooms: tuple[int, ...] = ()
+
+
+class Shoot(_Command, frozen=True):
+    """The world refuses it unless the scenario has a security incident, and the role a weapon."""
+
+    avatar: int
+    muzzle: tuple[float, float, float]  # from the body's place on the floor
+    direction: tuple[float, float, float]
+
+
 AirCommand = StartFire | Release | Extinguish | SetSprinklers
 ConditionCommand = SetList | SetWaves | SetLighting | SetNight | SetFog
 Direction = GiveOrder | Announce | SetBarrier
 Intervention = PlacePeople | PlaceAvatar | Message | Bookmark | StopVests | Pause
+Teamwork = ShowLimbs | Board | Leave | Transmit | FailRadio
 Command = (
     SoundAlarm
     | SetDoor
@@ -209,6 +269,8 @@ Command = (
     | ConditionCommand
     | LetInWater
     | Explode
+    | Teamwork
+    | Shoot
 )
 
 

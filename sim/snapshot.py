@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.clock import TICKS_PER_SECOND
+from sim.commands import Limb
 from sim.ship.model import Point
 from sim.ship.walls import Place
 
@@ -70,7 +71,7 @@ class Avatar:
 
     place: Place
     heading: float
-    state: PersonState = PersonState.WALKING  # or MUSTERED, EXITED or DEAD
+    state: PersonState = PersonState.WALKING  # or MUSTERED, EXITED or DEAD; ABSENT until someone boards it
     health: float = 1.0  # 0 to 1
     stamina: float = 1.0  # 0 to 1
     can_run: bool = True  # and jump
@@ -87,6 +88,12 @@ class Avatar:
     equipment: tuple[tuple[str, int], ...] = ()  # each kind, and how many are left
     offers: tuple[Offer, ...] = ()  # the likeliest first
     placings: int = 0  # how often an instructor has put the body somewhere else
+    name: str = ""  # of whoever has boarded it, in a team drill
+    team: str = ""  # "red" or "blue", in a security incident
+    away: bool = False  # its person has dropped out, and a bot holds the post
+    head: Limb | None = None
+    left: Limb | None = None
+    right: Limb | None = None
 
 
 @dataclass(frozen=True)
@@ -153,6 +160,7 @@ class Snapshot:
     room_tags: tuple[tuple[int, RoomTag], ...] = ()  # for each room that has one
     triage_tags: tuple[tuple[int, TriageTag], ...] = ()  # likewise, by row of `people`
     vests_stopped: bool = False
+    radio_dead: tuple[int, ...] = ()  # the spaces where no radio works
 
     @property
     def time(self) -> float:
@@ -227,4 +235,47 @@ class Note:
     avatar: int | None = None  # whom a message is for; None for all
 
 
-Event = Alarm | Bump | Struck | Blast | Order | Announcement | Deed | Note
+@dataclass(frozen=True)
+class Presence:
+    """Someone has joined a team drill, come back to it or dropped out."""
+
+    time: float
+    avatar: int
+    name: str
+    present: bool
+
+
+@dataclass(frozen=True)
+class Touch:
+    """One trainee has laid a hand on another's shoulder."""
+
+    time: float
+    avatar: int  # who is touched
+    by: int
+    bearing: float  # from the avatar to the hand, as for a Bump
+
+
+@dataclass(frozen=True)
+class Transmission:
+    """A call that has ended at this time."""
+
+    time: float
+    avatar: int | None  # None for an instructor
+    channel: str
+    duration: float
+    got_through: bool  # False if it was made where the radio had failed
+
+
+@dataclass(frozen=True)
+class Gunshot:
+    time: float
+    avatar: int | None  # who fired; None for a bot
+    team: str
+    space: int
+    start: tuple[float, float, float]
+    end: tuple[float, float, float]
+    hit_avatar: int | None = None
+    hit_person: int | None = None  # a row of `people`
+
+
+Event = Alarm | Bump | Struck | Blast | Order | Announcement | Deed | Note | Presence | Touch | Transmission | Gunshot

@@ -12,11 +12,14 @@ from sim.behaviour.behaviour import Behaviour
 from sim.clock import TICKS_PER_SECOND, tick_at
 from sim.commands import (
     Announce,
+    Board,
     Bookmark,
     Command,
     Direction,
     Explode,
+    FailRadio,
     GiveOrder,
+    Leave,
     Message,
     MoveAvatar,
     Pause,
@@ -26,9 +29,12 @@ from sim.commands import (
     SetBarrier,
     SetDoor,
     SetExit,
+    Shoot,
+    ShowLimbs,
     SoundAlarm,
     Stamped,
     StopVests,
+    Transmit,
 )
 from sim.counterflow import Counterflow
 from sim.crewing.crewing import Crewing, SavedCrewing
@@ -285,6 +291,8 @@ class World:
                 self._events.append(blast := self._around.explode(command, self.time))
                 if self.behaviour:
                     self.behaviour.hear(blast)
+            case ShowLimbs() | Board() | Leave() | Transmit() | FailRadio() | Shoot():
+                raise NotImplementedError(command)
             case _:
                 self._around.apply(command, self.time)
 
