@@ -53,32 +53,52 @@ def unpack_columns(columns: Sequence[Column], count: int) -> list[Arrays]:
     return list(frames)
 
 
-def _pack(name: str, arrays: Mapping[int, NDArray[Any]], count: int) -> Column:
-    values, step = np.stack(list(arrays.values())), _STEPS.get(name, 0.0)
+def to_numbers(name: str, values: NDArray[Any]) -> NDArray[Any]:
+    """The whole numbers that stand for the values of the array of this name."""
+    step = step_of(name)
     numbers = np.rint(np.nan_to_num(values) / step).astype("<i4") if step else values.view(f"<i{values.itemsize}")
-    if name in _COARSE:
-        numbers = (numbers + 0x8000) & ~0xFFFF
-    changes = numbers.reshape(len(values), values[0].size)
+    return (numbers + 0x8000) & ~0xFFFF if name in _COARSE else numbers
+
+
+def from_numbers(numbers: NDArray[Any], step: float, kind: str) -> NDArray[Any]:
+    with np.errstate(all="ignore"):
+        values = (numbers * step).astype(kind) if step else numbers.view(f"<{kind}")
+    values.flags.writeable = False
+    return values
+
+
+def step_of(name: str) -> float:
+    return _STEPS.get(name, 0.0)
+
+
+def to_planes(changes: NDArray[Any]) -> bytes:
+    folded = (changes << 1) ^ (changes >> (8 * changes.itemsize - 1))  # so that -1 has as many zero bytes as 1
+    return np.ascontiguousarray(folded).reshape(-1, 1).view(np.uint8).T.tobytes()
+
+
+def from_planes(data: bytes, size: int) -> NDArray[Any]:
+    """A flat array of numbers that have `size` bytes each."""
+    planes = np.frombuffer(data, np.uint8).reshape(size, len(data) // size)
+    folded = np.ascontiguousarray(planes.T).view(f"<u{size}").reshape(-1)
+    return ((folded >> 1) ^ -(folded & 1)).view(f"<i{size}")
+
+
+def _pack(name: str, arrays: Mapping[int, NDArray[Any]], count: int) -> Column:
+    values = np.stack(list(arrays.values()))
+    changes = to_numbers(name, values).reshape(len(values), values[0].size)
     changes[1:] -= changes[:-1].copy()
     new = np.concatenate([[True], changes[1:].any(axis=1)])
     rows = dict(zip(arrays, (np.cumsum(new) - 1).tolist(), strict=True))
-    changes = changes[new]
-    folded = (changes << 1) ^ (changes >> (8 * changes.itemsize - 1))  # so that -1 has as many zero bytes as 1
-    data = np.ascontiguousarray(folded.T).reshape(-1, 1).view(np.uint8).T.tobytes()
     kind: Any = values.dtype.str[1:]
-    return Column(name, kind, values.shape[1:], step, [rows.get(frame, -1) for frame in range(count)], data)
+    data = to_planes(changes[new].T)
+    return Column(name, kind, values.shape[1:], step_of(name), [rows.get(frame, -1) for frame in range(count)], data)
 
 
 def _unpack(column: Column) -> NDArray[Any]:
     count, size = max(column.rows) + 1, 4 if column.step else int(column.type[1])
     if not 0 < count <= len(column.rows):
         raise ValueError(f'"{column.name}" has more arrays than frames, or none')
-    planes = np.frombuffer(column.data, np.uint8).reshape(size, len(column.data) // size)
-    folded = np.ascontiguousarray(planes.T).view(f"<u{size}").reshape(planes.shape[1] // count, count).T
-    changes = ((folded >> 1) ^ -(folded & 1)).view(f"<i{size}")
+    flat = from_planes(column.data, size)
+    changes = flat.reshape(len(flat) // count, count).T
     numbers = np.ascontiguousarray(np.cumsum(changes, axis=0, dtype=changes.dtype))
-    with np.errstate(all="ignore"):
-        values = (numbers * column.step).astype(column.type) if column.step else numbers.view(f"<{column.type}")
-    values = values.reshape(count, *column.shape)
-    values.flags.writeable = False
-    return values
+    return from_numbers(numbers, column.step, column.type).reshape(count, *column.shape)

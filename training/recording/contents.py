@@ -49,16 +49,20 @@ def unpack_happenings(content: object) -> tuple[list[Stamped], list[Event]]:
 
 
 def pack_frames(frames: Sequence[Frame]) -> object:
-    plain = [{name: getattr(frame.snapshot, name) for name in _PLAIN} for frame in frames]
-    return _Frames(plain, pack_columns([_arrays(frame) for frame in frames]))
+    plain = [plain_part(frame.snapshot) for frame in frames]
+    return _Frames(plain, pack_columns([arrays_of(frame) for frame in frames]))
 
 
 def unpack_frames(content: object) -> list[Frame]:
     stored = msgspec.convert(content, _Frames)
-    return list(map(_frame, stored.frames, unpack_columns(stored.columns, len(stored.frames))))
+    return list(map(frame_of, stored.frames, unpack_columns(stored.columns, len(stored.frames))))
 
 
-def _arrays(frame: Frame) -> Arrays:
+def plain_part(snapshot: Snapshot) -> dict[str, Any]:
+    return {name: getattr(snapshot, name) for name in _PLAIN}
+
+
+def arrays_of(frame: Frame) -> Arrays:
     return {
         **{f"people.{name}": array for name, array in frame.snapshot.people._asdict().items()},
         **{name: array for name in _ARRAYS if (array := getattr(frame.snapshot, name)) is not None},
@@ -66,7 +70,7 @@ def _arrays(frame: Frame) -> Arrays:
     }
 
 
-def _frame(plain: dict[str, Any], arrays: Arrays) -> Frame:
+def frame_of(plain: dict[str, Any], arrays: Arrays) -> Frame:
     fields = msgspec.structs.asdict(msgspec.convert(plain, _PlainPart, strict=False))
     snapshot = Snapshot(
         people=People(*(arrays[f"people.{name}"] for name in People._fields)),
