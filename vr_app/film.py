@@ -1,6 +1,7 @@
 """The drill with nobody watching: played offscreen, and kept as a short time-lapse film.
 
-The world steps only when a frame asks it to, so the results never depend on how fast the pictures are drawn.
+The world steps only when a frame asks it to, so the results never depend on how fast the pictures are drawn. A team's
+world waits for nobody, so there the film follows the wall clock.
 """
 
 import contextlib
@@ -26,6 +27,7 @@ FILM = "drill.mp4"
 _SIZE = 640, 360
 _PICTURES_PER_SECOND = 15
 _STEP = 0.1  # simulated seconds in a frame
+_LONGEST_STEP = 0.25  # s; after a slow picture in real time the body must not leap
 _WALKING_GAP, _STANDING_GAP = 0.2, 0.8  # simulated seconds between pictures
 _MOST_PICTURES = 450
 _MOST_DRAWING = 60.0  # seconds on the wall clock
@@ -80,11 +82,12 @@ class FilmDisplay:
         self,
         path: Path,
         until: float,
-        advance: Callable[[float], None],
+        advance: Callable[[float], None] | None,
         progress: Callable[[float], None],
         track: Track,
     ) -> Iterator[None]:
-        """Frames belong inside this. `advance` lets simulated seconds pass."""
+        """Frames belong inside this. `advance` lets simulated seconds pass; without it they pass by themselves."""
+        self._began = time.monotonic()
         self._until, self._advance, self._progress = until, advance, progress
         with contextlib.ExitStack() as self._reeling:
             with self._or_no_film():
@@ -95,12 +98,18 @@ class FilmDisplay:
         progress(1.0)
 
     def begin_frame(self) -> Frame:
-        before, moment = self._moment, min(self._steps * _STEP, self._until)
-        self._steps, self._moment = self._steps + 1, moment
-        if moment > before:
-            self._advance(moment - before)
+        before = self._moment
+        if self._advance is None:
+            time.sleep(max(self._began + before + _STEP - time.monotonic(), 0.0))
+            self._moment = moment = time.monotonic() - self._began
+        else:
+            self._moment = moment = min(self._steps * _STEP, self._until)
+            self._steps += 1
+            if moment > before:
+                self._advance(moment - before)
         self._progress(min(max(self._schedule.spent, moment / max(self._until, _STEP)), 0.99))
-        return Frame(moment - before, Intent(), wanted=self._reel is not None and self._schedule.due(moment))
+        wanted = self._reel is not None and self._schedule.due(moment)
+        return Frame(min(moment - before, _LONGEST_STEP), Intent(), wanted=wanted)
 
     def show(self, scene: Scene, body: Body, hud: Hud) -> None:
         start = time.perf_counter()

@@ -1,22 +1,40 @@
 """The autopilot of a lesson or a crew role: the good scripted trainee, in the body that a person would steer."""
 
 import math
+from typing import NamedTuple
 
+from files.cache import cached
 from input.autopilot import Autopilot, turn_towards
 from input.body import Body
 from input.intent import Control, Intent
 from sim.commands import Command
+from sim.crowd.muster import find_patches
+from sim.crowd.roadmap import Roadmap, build_roadmap
 from sim.feed import Reading
+from sim.scenario.model import Scenario
+from sim.ship.walls import Walls
 from sim.snapshot import Snapshot
 from sim.world import World
 
 
+class Ground(NamedTuple):
+    """What a pilot needs where the world is another computer's, or its role is not the scenario's own."""
+
+    scenario: Scenario
+    walls: Walls
+
+    def roadmap(self) -> Roadmap:
+        layout = self.scenario.layout
+        return cached(layout.ship, build_roadmap, layout, self.walls, find_patches(layout))
+
+
 class LessonPilot:
-    def __init__(self, world: World, start: Snapshot) -> None:
+    def __init__(self, world: World | Ground, start: Snapshot) -> None:
         """It takes from the world only what never changes."""
         from training.bots.bot import Bot  # only a drill that a bot plays waits for it to load
 
-        self._bot = Bot(world.scenario, world.walls, world.crowd.scene.roadmap, start, "good")
+        roadmap = world.crowd.scene.roadmap if isinstance(world, World) else world.roadmap()
+        self._bot = Bot(world.scenario, world.walls, roadmap, start, "good")
         self._torch = False
 
     def think(self, reading: Reading) -> list[Command]:
@@ -35,7 +53,7 @@ class LessonPilot:
         return Intent(pace * math.cos(off), pace * math.sin(off), turn, controls=frozenset(controls))
 
 
-def autopilot_for(world: World, start: Snapshot) -> Autopilot | LessonPilot:
+def autopilot_for(world: World | Ground, start: Snapshot) -> Autopilot | LessonPilot:
     scenario = world.scenario
     if scenario.lesson or scenario.role.is_crew:
         return LessonPilot(world, start)
