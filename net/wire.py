@@ -3,9 +3,9 @@
     guest                                       host
     Hello                                       Welcome, or a Refusal and the end
     Fetch, for each piece that it lacks         Chunk
-    Ready                                       Lobby, and from then on Frame, Events, Heard and each new Lobby
+    Ready                                       Lobby, and from then on Frame, Events, Relayed and each new Lobby
     Do, SetPaused, SetSpeed, Start, Choose      nothing, or Denied
-    Speech                                      Heard, to those who hear it
+    Speech                                      Relayed, to those who hear it
     Ping, each second from the Welcome on       Pong
     Goodbye                                     End, when the drill is over
 
@@ -20,6 +20,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from net.voice.packets import Heard, Said
 from sim.commands import Command
 from sim.snapshot import Event
 
@@ -30,7 +31,6 @@ MOST_HOST_BYTES = 32 * 2**20  # and in one from a host
 CHUNK_BYTES = 256 * 2**10
 MOST_FETCHES = 8  # that may wait for their Chunk
 MOST_NAME = 40  # characters
-MOST_OPUS_BYTES = 1275  # in a frame (RFC 6716, 3.2.1)
 PING_INTERVAL = 1.0  # s
 MOST_SILENCE = 6.0  # s without a message, after which either side takes the other for gone
 
@@ -42,7 +42,6 @@ _Sentences = Annotated[str, Meta(max_length=2000)]
 _Count = Annotated[int, Meta(ge=0)]
 _Avatar = Annotated[int, Meta(ge=0, lt=64)]
 _Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]  # SHA-256
-_Opus = Annotated[bytes, Meta(max_length=MOST_OPUS_BYTES)]
 
 _EVENTS = {kind.__name__: kind for kind in typing.get_args(Event)}
 
@@ -101,9 +100,7 @@ class Choose(_Message, frozen=True):
 
 
 class Speech(_Message, frozen=True):
-    channel: _Text | None  # a radio channel or "public-address"; None for the bare voice
-    sequence: _Count  # of the speaker's 20 ms frames
-    opus: _Opus
+    said: Said
 
 
 class Ping(_Message, frozen=True):
@@ -191,12 +188,8 @@ class Events(_Message, frozen=True):
             raise WireError(str(error)) from error
 
 
-class Heard(_Message, frozen=True):
-    member: int  # who speaks
-    avatar: _Avatar | None
-    channel: _Text | None  # by which it reaches this guest; None through the air, from the avatar's head
-    sequence: _Count
-    opus: _Opus
+class Relayed(_Message, frozen=True):
+    heard: Heard  # its speaker is a number of the Lobby
 
 
 class Denied(_Message, frozen=True):
@@ -214,7 +207,7 @@ class End(_Message, frozen=True):
 
 
 FromGuest = Hello | Fetch | Ready | Do | SetPaused | SetSpeed | Start | Choose | Speech | Ping | Goodbye
-FromHost = Welcome | Refusal | Lobby | Chunk | Frame | Events | Heard | Denied | Pong | End
+FromHost = Welcome | Refusal | Lobby | Chunk | Frame | Events | Relayed | Denied | Pong | End
 
 
 class Versions(Struct, frozen=True):
