@@ -16,7 +16,7 @@ from render.scene import Hand, Panel, Pose
 from render.shaders import Resources, compile_program, set_uniform
 from render.sight import Sight
 
-_HAND, _PLACING = struct.Struct("16f"), struct.Struct("9f")
+_HAND, _PLACING = struct.Struct("17f"), struct.Struct("9f")
 
 
 class Belongings:
@@ -28,7 +28,7 @@ class Belongings:
         self._held = keep(ctx.buffer(reserve=4, dynamic=True))
         content = [
             (keep(ctx.buffer(vertices)), "9f 9f 2f", "positions", "normals", "shares"),
-            (self._held, "4f 9f 3f/i", "grip", "axes", "shape"),
+            (self._held, "4f 9f 4f/i", "grip", "axes", "shape"),
         ]
         either_way = keep(ctx.buffer(np.concatenate([faces, faces[:, ::-1]])))  # a mirror reverses the winding
         self._hands = keep(programs.drawing("hand", "surface", content, either_way))
@@ -72,7 +72,8 @@ class Belongings:
     def _describe(self, hand: Hand, space: int) -> bytes:
         right, up, back = hand.grip.axes.T.tolist()
         shape = min(max(hand.curl, 0.0), 1.0), hand.pointing, -1 if hand.left else 1
-        return _HAND.pack(*self._place(hand.grip), space, *right, *up, *back, *shape)
+        skin = -1 if hand.skin is None else hand.skin
+        return _HAND.pack(*self._place(hand.grip), space, *right, *up, *back, *shape, skin)
 
     def _place(self, pose: Pose) -> list[float]:
         return [at - origin for at, origin in zip(pose.position.tolist(), self._origin, strict=True)]

@@ -1,7 +1,9 @@
 """Draws the people: one call for each level of detail, and one for their shadows."""
 
+import itertools
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import cast
 
 import moderngl
 import numpy as np
@@ -9,15 +11,16 @@ from numpy.typing import NDArray
 
 from render.body import Bodies, Part, load_bodies
 from render.gait import FRAMES, INSTANCE, MEMORY, STAIR, Moment, Tables, animate
+from render.limbs import LIVE_CLIPS, Limbs
 from render.mesh import Vectors
 from render.programs import Programs
 from render.quality import Quality
-from render.scene import Scene, ShownBody
+from render.scene import Hand, Scene, ShownBody
 from render.shaders import UNITS, Resources, compile_program
 from render.sight import Sight
 from render.stairs import riser_count
 from render.tables import table_texture
-from render.wardrobe import wardrobe
+from render.wardrobe import VARIANTS, wardrobe
 from sim.crowd.population import PERSON_TYPES
 from sim.demeanour import Stance
 from sim.ship.layout import Layout
@@ -80,6 +83,8 @@ class Figures:
         self._resources = Resources()
         keep = self._resources.keep
         self._textures = {UNITS[name]: keep(texture) for name, texture in _textures(ctx, bodies).items()}
+        self._limbs = Limbs(cast(moderngl.Texture, self._textures[UNITS["motions"]]), origin)
+        self.hands: tuple[Hand, ...] = ()  # of the trainees who are near, for `Belongings` to draw
         vertices = keep(ctx.buffer(bodies.vertices))
         constants = {"DRESSED": 1, "VERTICES": len(bodies.vertices), "PARTS": len(Part), "FRAMES": FRAMES}
         constants["COARSEST"] = int(bodies.faces[-bodies.triangles[-1] :].min())
@@ -92,11 +97,13 @@ class Figures:
         program = keep(compile_program(ctx, "shadow", "shadow"))
         self._shadows = keep(ctx.vertex_array(program, [(self._shaded, "4f 4x4 4f 6x4/i", "stance", "state")]))
 
-    def prepare(self, scene: Scene, seen: NDArray[np.bool_]) -> None:
-        reading, trainees = scene.reading, _as_people(scene.bodies) if scene.bodies else _NOBODY
+    def prepare(self, scene: Scene, seen: NDArray[np.bool_], eye: Vectors) -> None:
+        reading = scene.reading
         self._passengers.move(reading.previous.people, reading.latest.people, reading.blend, reading.time, seen)
         if scene.bodies or len(self._trainees.instances):
-            self._trainees.move(trainees, trainees, 1.0, reading.time)
+            trainees = _as_people(bodies := _seated(scene.bodies))
+            self._trainees.move(trainees, trainees, 1.0, reading.time, seen)
+            self.hands = self._limbs.pose(self._trainees.instances, bodies, eye)
         for unit, texture in self._textures.items():
             texture.use(unit)
 
@@ -155,26 +162,25 @@ def _read_only(people: People) -> People:
     return People._make(views)
 
 
-def _as_people(bodies: Sequence[ShownBody]) -> People:
-    motion = np.array([(body.heading, body.speed, body.walked) for body in bodies], np.float32).reshape(-1, 3).T.copy()
-    calm = np.zeros(len(bodies), np.uint8)
-    return People(
-        np.array([body.place[1:] for body in bodies], np.float64).reshape(-1, 3),
-        heading=motion[0],
-        speed=motion[1],
-        walked=motion[2],
-        state=np.full(len(bodies), PersonState.WALKING, np.uint8),
-        space=np.array([body.place.space for body in bodies], np.int32),
-        person_type=np.array([_TYPES[body.person_type] for body in bodies], np.uint8),
-        stance=np.array([Stance.CRAWLING if body.crawling else Stance.STANDING for body in bodies], np.uint8),
-        activity=calm,
-        physical=calm,
-        mental=calm,
-        lifejacket=np.zeros(len(bodies), np.bool_),
-    )
+def _seated(bodies: Sequence[ShownBody]) -> list[tuple[int, ShownBody]]:
+    """Each with a row of its own. A row picks a look, so nobody's changes as others come and go."""
+    rows: dict[int, ShownBody] = {}
+    for body in sorted(bodies, key=lambda body: body.look):
+        rows[next(row for row in itertools.count(body.look % VARIANTS, VARIANTS) if row not in rows)] = body
+    return list(rows.items())
 
 
-_NOBODY = _read_only(_as_people(()))
+def _as_people(bodies: Sequence[tuple[int, ShownBody]]) -> People:
+    count = VARIANTS * (1 + max((row for row, _ in bodies), default=-1) // VARIANTS)
+    position, space = np.zeros((count, 3)), np.zeros(count, np.int32)
+    motion, (state, kind, stance, calm) = np.zeros((3, count), np.float32), np.zeros((4, count), np.uint8)
+    for row, body in bodies:
+        position[row], space[row] = body.place[1:], body.place.space
+        motion[:, row], kind[row] = (body.heading, body.speed, body.walked), _TYPES[body.person_type]
+        state[row] = PersonState.DEAD if body.fallen else PersonState.WALKING
+        stance[row] = Stance.CRAWLING if body.crawling else Stance.STANDING
+    heading, speed, walked = motion
+    return People(position, heading, speed, walked, state, space, kind, stance, calm, calm, calm, calm.astype(np.bool_))
 
 
 def _stairs(layout: Layout, origin: Vectors) -> NDArray[np.void]:
@@ -190,6 +196,7 @@ def _stairs(layout: Layout, origin: Vectors) -> NDArray[np.void]:
 def _textures(ctx: moderngl.Context, bodies: Bodies) -> dict[str, moderngl.Texture | moderngl.TextureArray]:
     # Frames run across, so that filtering blends between two of them.
     motions = np.ascontiguousarray(bodies.motions.transpose(0, 2, 3, 1, 4), np.float32)
+    motions = np.concatenate([motions, np.zeros_like(motions[:LIVE_CLIPS])])
     layers, rows, columns, _ = bodies.patterns.shape
     patterns = ctx.texture_array((columns, rows, layers), 4, bodies.patterns)
     patterns.repeat_x = patterns.repeat_y = False

@@ -77,7 +77,7 @@ class Renderer:
         self._ship.prepare(scene.reading, ajar)
         self._water.prepare(scene.reading)
         self._plumes.prepare(scene.reading.latest.plumes)
-        self._figures.prepare(scene, seen)
+        self._figures.prepare(scene, seen, views[0].pose.position)
         if both:
             self._draw_views(scene, views, both, ajar)
         else:
@@ -102,7 +102,7 @@ class Renderer:
         framebuffer.use()
         framebuffer.clear(alpha=float(sight.seen[-1]))
         self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        self._belongings.draw_hands(scene.hands, sight)
+        self._belongings.draw_hands((*scene.hands, *self._figures.hands), sight)
         self._programs.share(self._figures.draw, sight)
         self._plumes.draw_vessels(sight)
         self._programs.share(self._ship.draw, sight)

@@ -69,6 +69,7 @@ class Hand:
     left: bool
     curl: float = 0.3  # from flat (0) to a fist (1)
     pointing: bool = False  # the forefinger stays straight
+    skin: int | None = None  # 0xRRGGBB, for one that is on the arm of a figure and so needs no cuff
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,11 @@ class ShownBody:
     walked: float  # metres so far
     crawling: bool = False
     person_type: str = "male-crew"  # the name of one of `sim.crowd.population.PERSON_TYPES`
+    look: int = 0  # any number, which picks the face and the clothes
+    fallen: bool = False
+    head: Pose | None = None  # of the eyes. With none, the head and the arms keep to the gait.
+    left: Hand | None = None
+    right: Hand | None = None
 
 
 @dataclass(frozen=True, eq=False)

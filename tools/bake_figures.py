@@ -13,6 +13,7 @@ import numpy as np
 
 from render.body import MODEL, VERTEX, Bodies, Part, save_bodies
 from render.gait import CLIP, FRAMES, Act, Manner, Pace
+from render.skeleton import JOINTS, Array, ramp
 from tools.figures import patterns
 from tools.figures.acts import ACTS, CRAWL_STRIDE
 from tools.figures.cast import CAST, TOPS, Model
@@ -24,7 +25,6 @@ from tools.figures.lifejacket import lifejacket
 from tools.figures.makehuman import MakeHuman
 from tools.figures.patch import Patch, joined
 from tools.figures.posing import bone_moves
-from tools.figures.skeleton import JOINTS, Array, ramp
 
 _STANDING_SECONDS = 9.0
 

@@ -11,7 +11,7 @@ from sim.avatar import STANDING_EYE_HEIGHT
 from sim.feed import Reading
 from sim.ship.layout import OUTSIDE, Layout
 from sim.ship.walls import Place
-from sim.snapshot import Alarm, Avatar, Blast, Bump, Deed, Event, PersonState, Snapshot, Struck
+from sim.snapshot import Alarm, Avatar, Blast, Bump, Deed, Event, PersonState, Snapshot, Struck, Touch
 from vr_app.nearby import Nearby, Source, bearing, noticeable, share
 
 _TRAINEE = 0
@@ -48,7 +48,7 @@ class Cues:
             for player in self._players:
                 player.silence()
             return
-        for source in (source for event in reading.events for source in _from_event(event, place)):
+        for source in (source for event in reading.events for source in _from_event(event, place, heading)):
             if source.sensation in self._sources:  # it is held already
                 continue
             for player in self._players:
@@ -88,7 +88,7 @@ class Cues:
         return cues
 
 
-def _from_event(event: Event, place: Place) -> Iterator[Source]:
+def _from_event(event: Event, place: Place, heading: float) -> Iterator[Source]:
     match event:
         case Alarm():
             yield Source("alarm", 1.0)
@@ -96,6 +96,8 @@ def _from_event(event: Event, place: Place) -> Iterator[Source]:
             yield Source("bump", noticeable(share(event.speed, *_BUMP_SPEED)), event.bearing)
         case Struck() if event.avatar == _TRAINEE:
             yield Source("chair", noticeable(share(event.speed, *_CHAIR_SPEED)), event.bearing)
+        case Touch() if event.avatar == _TRAINEE:
+            yield Source(f"hand-{'left' if math.sin(event.bearing - heading) > 0 else 'right'}-shoulder", 1.0)
         case Deed(task="feel-door", truth="hot") if event.avatar == _TRAINEE:  # the world knows of hazard videos too
             yield Source("hot-door", noticeable(0.0))
         case Blast():  # the hull carries it, so no wall shields the trainee

@@ -11,6 +11,7 @@ from render.scene import Panel, Pose, ShownBody
 from sim.ship.walls import Place
 from sim.snapshot import Snapshot
 from vr_app.cards import Picture
+from vr_app.company.seeing import look_of
 
 _COLOUR = 110, 220, 255
 _RING_WIDTH, _RING_LIFT = 0.55, 0.1  # m; the lift keeps most of it above a stair's treads
@@ -18,8 +19,10 @@ _DOT_WIDTH = 0.022  # m
 
 
 def figure(body: Body, snapshot: Snapshot) -> ShownBody:
-    kind = body.avatar_in(snapshot).person_type
-    return ShownBody(body.place, body.course, body.speed, body.walked, body.crouched, kind)
+    avatar = body.avatar_in(snapshot)
+    return ShownBody(
+        body.place, body.course, body.speed, body.walked, body.crouched, avatar.person_type, look_of(avatar)
+    )
 
 
 def ring(place: Place) -> Panel:

@@ -17,10 +17,13 @@ from sim.feed import Feed, Reading
 from sim.hazard.grid import SmokeVolume
 from sim.scenario.model import Scenario
 from sim.ship.layout import Layout
-from sim.snapshot import Deed, PersonState, Snapshot
+from sim.snapshot import Deed, PersonState, Presence, Snapshot, Touch
 from vr_app.briefing import briefing_of
 from vr_app.captions import Captions
 from vr_app.cards import Picture
+from vr_app.company.names import describe_presence, is_team, label, name_tags
+from vr_app.company.seeing import Company
+from vr_app.company.showing import Showing
 from vr_app.cues import Cues
 from vr_app.display import Frame
 from vr_app.hints import restart_hint
@@ -40,6 +43,7 @@ _SENDER = "trainee"
 _FAREWELL = 3.0  # s for which the outcome is shown
 _TORCH_HELD = 0.12, -0.22, -0.1  # m to the right of, above and behind the eyes, where no hand is tracked
 _OWN_FIGURE_GAP = 0.6  # m that the body walks from a view left behind before it is drawn
+_TAG_RANGE = 20.0  # m
 _VESTS_STOPPED = "The instructor has stopped the vests"
 _OUTCOMES = {
     PersonState.EXITED: "You are out on the open deck",
@@ -60,7 +64,7 @@ class Trainee:
     ) -> None:
         self.body = body
         self.preferences = preferences or Preferences()
-        self.menu = PauseMenu(self.preferences, lambda: body.tracked)  # the drill is paused while it is open
+        self.menu = PauseMenu(self.preferences, lambda: body.tracked)  # it pauses a drill, but not a team's
         self.quit_by: str | None = None  # how the trainee asked to end the drill
         self._locomotion = Locomotion(body)
         self._aim: Tracked | None = None
@@ -70,6 +74,7 @@ class Trainee:
         self._cues = Cues(vest, layout, self._hands)
         self._vest_picture = VestPicture(vest).image if vest.virtual else None
         self._orders = Orders(body)
+        self._showing, self._company, self._in_team = Showing(body), Company(without=0), False
         self.work = Work(body)
         self.news = News()
         self.captions = Captions(layout)
@@ -119,9 +124,12 @@ class Trainee:
             intent = self._work(intent, frame, snapshot)
             self._direct(intent, frame, snapshot)
             self._move(self._orders.steadied(intent), frame, snapshot)
+        if self._in_team and frame.attended and not (self.outcome or reading.paused):
+            self._show_limbs(frame)
         in_view = frame.attended and not self.menu.is_open
         self.captions.update(reading, self.body.place, frame.seconds if in_view else 0.0)
-        self.sound.hear(reading, self._ear(frame.head), self.preferences.now.volume, paused=self._held)
+        still = reading.paused if self._in_team else self._held
+        self.sound.hear(reading, self._ear(frame.head), self.preferences.now.volume, paused=still)
         self._hands.advance(frame.seconds)
         self._cues.update(reading, self.body.place, self.body.heading, self.body.eye_height)
         if self._held or self._vests_stopped or self._vest.stopped or self._vest.status.connected:
@@ -134,11 +142,12 @@ class Trainee:
         if marks and aim and self._locomotion.aiming:
             marks += beam(aim.position, marks[0].pose.position, body.eye, on_top=False)
         seen = body.left_behind and math.dist(body.left_behind[1:], body.place[1:]) > _OWN_FIGURE_GAP
+        others = self._company.figures(reading)
         return Scene(
             reading,
             smoke,
-            panels=tuple(marks),
-            bodies=(figure(body, reading.latest),) if seen else (),
+            panels=(*name_tags(reading.latest, others, body.eye, _TAG_RANGE), *marks),
+            bodies=(*others.values(), *([figure(body, reading.latest)] if seen else [])),
             torch=self._torch_pose(aim) if self._torch else None,
             fade=body.fade,
             vignette=self._locomotion.vignette,
@@ -162,12 +171,18 @@ class Trainee:
         )
 
     def _take_in(self, reading: Reading) -> None:
-        """What came of the trainee's tasks, and what the instructor has done."""
+        """What came of the trainee's tasks, and what the instructor and the team have done."""
         snapshot = reading.latest
         avatar = self.body.avatar_in(snapshot)
+        self._in_team = is_team(snapshot)
         for event in reading.events:
-            if isinstance(event, Deed) and event.avatar == 0:
-                self.news.report(event)
+            match event:
+                case Deed(avatar=0):
+                    self.news.report(event)
+                case Presence() if event.avatar != 0:
+                    self.news.mention(describe_presence(event))
+                case Touch(avatar=0):
+                    self.news.mention(f"{label(snapshot.avatars[event.by])} has a hand on your shoulder")
         before, self._placings = self._placings, avatar.placings
         if before is not None and before != avatar.placings:
             self._locomotion.jump_to(avatar.place)
@@ -195,7 +210,7 @@ class Trainee:
         """Closing the menu must not end a pause that the instructor began."""
         wanted = self.menu.is_open or not self._attended
         self._held = wanted or (paused and not self._holding)
-        if wanted and not paused:
+        if wanted and not (paused or self._in_team):
             self._holding = True
             self._feed.set_paused(True)
         elif self._holding and not wanted:
@@ -245,6 +260,12 @@ class Trainee:
             self._raise_alarm(snapshot)
         elif command:
             self._feed.send(command, _SENDER)
+            self._showing.signal(command)
+
+    def _show_limbs(self, frame: Frame) -> None:
+        gesture = self._orders.wheel and self._orders.wheel.gesture
+        if limbs := self._showing.command(frame.head, frame.grips, frame.seconds, gesture.order if gesture else None):
+            self._feed.send(limbs, _SENDER)
 
     def _raise_alarm(self, snapshot: Snapshot) -> None:
         if self.work.briefed:  # it is then a task, which a lesson may assess
@@ -264,6 +285,8 @@ class Trainee:
     def _notice(self) -> Picture | None:
         if self.outcome:
             return notice(self.outcome)
+        if not self._attended and self._in_team:
+            return notice("The drill goes on\nPut the headset on to take part")
         if not self._attended:
             return notice("Paused\nThe drill runs while the headset is worn")
         if self._held and not self.menu.is_open and not self.news.text:

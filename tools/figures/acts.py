@@ -7,9 +7,9 @@ import numpy as np
 from scipy import interpolate
 
 from render.gait import Act
+from render.skeleton import Array, ramp
 from tools.figures.gaits import bent, standing
 from tools.figures.posing import HANGING, Foot, Posture
-from tools.figures.skeleton import Array, ramp
 
 CRAWL_STRIDE = 0.55
 

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import ndimage
 
 from render.body import Part
+from render.skeleton import BONES, HEEL, JOINTS, Array, ramp, unit
 from tools.figures.cast import CAST, TOPS
 from tools.figures.patch import Patch, bearings, girths, joined, loft, wrapped
-from tools.figures.skeleton import BONES, HEEL, JOINTS, Array, ramp, unit
 
 HEM, CUFF, SHORT_SLEEVE, SHORT_LEG = 0.875, 0.9, 1.21, 0.57  # heights
 _ARM = "upperarm", "lowerarm", "hand"

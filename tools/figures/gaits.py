@@ -10,8 +10,8 @@ import numpy as np
 from scipy import ndimage
 
 from render.gait import FRAMES, GOING, RISER, Manner, Pace
+from render.skeleton import HEEL, JOINTS, SIDES, Array, ramp, turn
 from tools.figures.posing import HANGING, LEG, Foot, Posture, Triple
-from tools.figures.skeleton import HEEL, JOINTS, SIDES, Array, ramp, turn
 
 PHASES = np.arange(FRAMES) / FRAMES
 

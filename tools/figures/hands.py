@@ -3,14 +3,10 @@
 import numpy as np
 from scipy import spatial
 
+from render.skeleton import BONES, HANDLE, JOINTS, TO_GRIP, Array, ramp
 from tools.figures.cast import CAST
 from tools.figures.makehuman import MakeHuman
 from tools.figures.patch import Patch, joined, loft, wrapped
-from tools.figures.skeleton import BONES, JOINTS, Array, ramp, turn
-
-# Grip space has x into the right palm, y towards the wrist, and z along the handle towards the little finger.
-_TO_GRIP = np.array([(0, -1, 0), (0, 0, 1), (-1, 0, 0)]) @ turn(-25)
-_HANDLE = 0.008, 0.028, -0.085  # from the wrist
 
 
 def trainee_hand(source: MakeHuman) -> tuple[Array, Array]:
@@ -32,7 +28,7 @@ def trainee_hand(source: MakeHuman) -> tuple[Array, Array]:
     body = np.unique(source.faces["body"])
     nearest = body[spatial.KDTree(curls[body, 0]).query(whole.plan)[1]]
     forefinger = ramp(sum(source.weights[f"index_0{bone}_r"] for bone in (1, 2, 3))[nearest], 0, 0.6)  # type: ignore[index]
-    points = (whole.points - wrapped(arm.points, [wrist], 8)[0, :, 0].mean(axis=0) - _HANDLE) @ _TO_GRIP.T
+    points = (whole.points - wrapped(arm.points, [wrist], 8)[0, :, 0].mean(axis=0) - HANDLE) @ TO_GRIP.T
     cloth = np.arange(len(points)) >= len(hand.points)
-    columns = points.reshape(-1, 9), (whole.normals @ _TO_GRIP.T).reshape(-1, 9), forefinger, cloth
+    columns = points.reshape(-1, 9), (whole.normals @ TO_GRIP.T).reshape(-1, 9), forefinger, cloth
     return np.column_stack(columns), whole.faces

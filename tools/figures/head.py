@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from render.skeleton import Array, ramp
 from tools.figures.cast import CAST
 from tools.figures.clothes import above_neckline
 from tools.figures.patch import Patch, bearings, girths, joined, loft, wrapped
-from tools.figures.skeleton import Array, ramp
 
 # By degrees from straight ahead, the hairline's height above the eyes.
 _HAIRLINE = (

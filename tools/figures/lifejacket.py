@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from render.skeleton import JOINTS, Array, ramp
 from tools.figures.patch import Patch, bearings, girths, joined, loft, wrapped
-from tools.figures.skeleton import JOINTS, Array, ramp
 
 BELT = 1.1  # its height
 

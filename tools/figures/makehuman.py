@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from render.skeleton import BONES, JOINTS, SIDES, Array, aim, turn, unit
 from tools.figures.cast import Model
-from tools.figures.skeleton import BONES, JOINTS, SIDES, Array, aim, turn, unit
 
 _FOLDER = "anny/data/mpfb2/"
 _TO_OURS = [2, 0, 1]  # MakeHuman faces +z, with +y up

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse, spatial
 
-from tools.figures.skeleton import BONES, Array, unit
+from render.skeleton import BONES, Array, unit
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import interpolate, ndimage
 
+from render.skeleton import Array, ramp
 from tools.figures.clothes import HEM
 from tools.figures.head import Heads, within_hair
 from tools.figures.lifejacket import BELT
 from tools.figures.patch import Patch
-from tools.figures.skeleton import Array, ramp
 
 SIZE = 256
 # The heights of the bottom and top of each kind of pattern. A face's are from the eyes.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tools.figures.skeleton import BONES, JOINTS, SIDES, Array, aim, turn, unit
+from render.skeleton import BONES, JOINTS, SIDES, Array, aim, bent, turn
 
 Triple = tuple[float, float, float]
 LEG = float(np.linalg.norm(np.diff([JOINTS[name] for name in ("thigh_l", "calf_l", "foot_l")], axis=0), axis=1).sum())
@@ -45,7 +45,7 @@ def bone_moves(posture: Posture) -> Array:
 
     def reach(parent: str, bones: list[str], target: Array, bend: Array, bend_at_rest: Triple) -> Array:
         start, rest = carried(parent, JOINTS[bones[0]]), np.diff([JOINTS[bone] for bone in bones], axis=0)
-        middle, end = _bent(start, target, bend, *np.linalg.norm(rest, axis=1))
+        middle, end = bent(start, target, bend, *np.linalg.norm(rest, axis=1))
         hinge, hinge_at_rest = np.cross(end - start, bend), np.cross(rest.sum(axis=0), bend_at_rest)
         place(bones[0], aim(middle - start, hinge) @ aim(rest[0], hinge_at_rest).T, start)
         place(bones[1], aim(end - middle, hinge) @ aim(rest[1], hinge_at_rest).T, middle)
@@ -65,11 +65,3 @@ def bone_moves(posture: Posture) -> Array:
         wrist = reach("chest", arm, target, moves["chest"][:, :3] @ (outwards * posture.elbows), (-1, 0, 0))
         place(arm[2], turn(-85) @ turn(yaw=-90 * sign) if posture.palms else moves[arm[1]][:, :3], wrist)
     return np.array([moves[bone] for bone in BONES])
-
-
-def _bent(start: Array, target: Array, bend: Array, upper: float, lower: float) -> tuple[Array, Array]:
-    """The middle joint and the end of a limb that reaches as near to the target as it can."""
-    along, across, _ = aim(target - start, unit(bend)).T
-    span = min(float(np.linalg.norm(target - start)), 0.9995 * (upper + lower))
-    ahead = (span**2 + upper**2 - lower**2) / (2 * span)
-    return start + ahead * along + np.sqrt(max(upper**2 - ahead**2, 0)) * across, start + span * along

@@ -34,6 +34,9 @@ JOINTS: dict[str, Array] = {name: np.array(place, float) for name, place in _TRU
 }
 BONES = tuple(JOINTS)
 HEEL = -0.07  # x of the back of the sole
+HANDLE = 0.008, 0.028, -0.085  # the middle of a controller, from the right wrist
+
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
 def unit(vectors: ArrayLike) -> Array:
@@ -41,11 +44,24 @@ def unit(vectors: ArrayLike) -> Array:
     return found
 
 
+def cross(one: Array, other: Array) -> Array:
+    """As `np.cross`, which is several times as slow on a few vectors."""
+    return np.asarray(one[..., _NEXT] * other[..., _LAST] - one[..., _LAST] * other[..., _NEXT])
+
+
 def aim(direction: ArrayLike, hint: ArrayLike) -> Array:
     """Axes, as columns: the direction, what is left of the hint at right angles to it, and a third."""
     along = unit(direction)
-    third = unit(np.cross(along, np.asarray(hint)))
-    return np.stack([along, np.cross(third, along), third], axis=-1)
+    third = unit(cross(along, np.asarray(hint)))
+    return np.stack([along, cross(third, along), third], axis=-1)
+
+
+def bent(start: Array, target: Array, bend: Array, upper: Array | float, lower: Array | float) -> tuple[Array, Array]:
+    """The middle joint and the end of a limb that reaches as near to the target as it can."""
+    axes, far = aim(target - start, bend), np.linalg.norm(target - start, axis=-1, keepdims=True)
+    along, across, span = axes[..., 0], axes[..., 1], np.clip(far, 0.05 * (upper + lower), 0.9995 * (upper + lower))
+    ahead = (span**2 + upper**2 - lower**2) / (2 * span)
+    return start + ahead * along + np.sqrt(np.maximum(upper**2 - ahead**2, 0)) * across, start + span * along
 
 
 def turn(pitch: float = 0.0, yaw: float = 0.0, roll: float = 0.0) -> Array:
@@ -55,6 +71,10 @@ def turn(pitch: float = 0.0, yaw: float = 0.0, roll: float = 0.0) -> Array:
     bow = np.array([[cp, 0, sp], [0, 1, 0], [-sp, 0, cp]])
     found: Array = bow @ [[cy, -sy, 0], [sy, cy, 0], [0, 0, 1]] @ [[1, 0, 0], [0, cr, -sr], [0, sr, cr]]
     return found
+
+
+# OpenXR's grip space has x into the right palm, y towards the wrist, and z along the handle towards the little finger.
+TO_GRIP = np.array([(0, -1, 0), (0, 0, 1), (-1, 0, 0)]) @ turn(-25)
 
 
 def ramp(values: ArrayLike, start: ArrayLike, end: ArrayLike) -> Array:

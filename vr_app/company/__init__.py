@@ -1,0 +1,1 @@
+"""Trainees seeing each other: what each sends of their head and hands, and how the others show it."""

@@ -1,0 +1,61 @@
+"""The trainees' names: over their heads, in lists, and in the news."""
+
+import functools
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from render.scene import Panel, Pose, ShownBody
+from sim.snapshot import Avatar, Presence, Snapshot
+from vr_app.cards import BACKING, TEXT, Picture, card, prose_font, shortened
+
+TEAM_COLOURS = {"red": (170, 36, 36), "blue": (30, 84, 190)}
+
+_ROWS, _TYPE, _WIDEST = 56, 34, 420  # pixels
+_HEIGHT, _ANGLE = 0.09, 0.035  # of a tag: the least in metres, and in radians, so that it can be read from afar
+_OVER_STANDING, _OVER_LOW = 2.0, 1.15  # m from the floor to its lower edge
+_NEAREST = 0.5  # m on the level
+
+
+def is_team(snapshot: Snapshot) -> bool:
+    return len(snapshot.avatars) > 1 or any(avatar.name for avatar in snapshot.avatars)
+
+
+def label(avatar: Avatar) -> str:
+    name = " ".join(avatar.name.split()) or "Trainee"
+    return f"{name} (bot)" if avatar.away else name
+
+
+def describe_presence(event: Presence) -> str:
+    return f"{event.name} has joined" if event.present else f"{event.name} has dropped out"
+
+
+def name_tags(
+    snapshot: Snapshot, figures: Mapping[int, ShownBody], eye: Sequence[float], reach: float = math.inf
+) -> tuple[Panel, ...]:
+    """Of the named figures within reach. Walls and smoke hide a tag as they hide its wearer."""
+    tags = []
+    for number, body in figures.items():
+        avatar, (_, x, y, z) = snapshot.avatars[number], body.place
+        z += _OVER_LOW if body.crawling or body.fallen else _OVER_STANDING
+        distance = math.dist((x, y, z), eye)
+        if avatar.name and distance < reach and math.dist((x, y), eye[:2]) > _NEAREST:
+            picture, height = _tag(label(avatar), avatar.team), max(_HEIGHT, _ANGLE * distance)
+            centre = np.array([x, y, z + height / 2])
+            tags.append(Panel(picture, Pose(centre, Pose.looking(eye, centre).axes), height * _aspect(picture), False))
+    return tuple(tags)
+
+
+def _aspect(picture: Picture) -> float:
+    return float(picture.shape[1] / picture.shape[0])
+
+
+@functools.lru_cache(maxsize=128)
+def _tag(text: str, team: str) -> Picture:
+    face = prose_font(_TYPE)
+    text = shortened(text, face, _WIDEST)
+    width = round(face.getlength(text)) + _ROWS // 2
+    image, pen = card(width, _ROWS, (*TEAM_COLOURS.get(team, BACKING[:3]), BACKING[3]))
+    pen.text((width / 2, _ROWS / 2), text, TEXT, face, anchor="mm")
+    return np.array(image)
