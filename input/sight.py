@@ -1,9 +1,8 @@
 """What lies in a straight line from the trainee, from space to space."""
 
-import numpy as np
-
-from sim.ship.layout import OUTSIDE, Layout, Space
+from sim.ship.layout import OUTSIDE, Layout
 from sim.ship.outline import WALL
+from sim.ship.rays import first_edge
 from sim.snapshot import Snapshot
 
 _Point = tuple[float, float, float]
@@ -24,7 +23,7 @@ def _follow(layout: Layout, snapshot: Snapshot, space: int, start: _Point, end: 
     """How clear the doors leave the line, the share of it that can be followed, and the space in which that ends."""
     clear, reached = 1.0, 0.0
     for _ in range(len(layout.openings) + 1):
-        reached, index = _first_edge(layout.spaces[space], start, end, reached)
+        reached, index = first_edge(layout.spaces[space], start, end, reached)
         if reached >= 1 - 1e-9:
             return clear, 1.0, space
         if index == WALL or not snapshot.ajar[index]:
@@ -35,16 +34,3 @@ def _follow(layout: Layout, snapshot: Snapshot, space: int, start: _Point, end: 
             break
         clear *= float(snapshot.ajar[index])
     return 0.0, reached, space
-
-
-def _first_edge(space: Space, start: _Point, end: _Point, reached: float) -> tuple[float, int]:
-    """How far along the line it next leaves the space, and the opening that it leaves by, or else WALL."""
-    dx, dy = end[0] - start[0], end[1] - start[1]
-    (x, y), (step_x, step_y) = (space.edges[:, 0] - start[:2]).T, (space.edges[:, 1] - space.edges[:, 0]).T
-    outwards = dx * step_y - dy * step_x  # the floor is on each edge's left
-    divisor = np.maximum(outwards, 1e-12)
-    along_line, along_edge = (x * step_y - y * step_x) / divisor, (x * dy - y * dx) / divisor
-    crossed = (outwards > 1e-12) & (np.abs(along_edge - 0.5) <= 0.5 + 1e-9) & (along_line >= reached - 1e-6)
-    along_line = np.where(crossed, along_line, np.inf)
-    first = int(along_line.argmin())
-    return float(along_line[first]), int(space.edge_openings[first])

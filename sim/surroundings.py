@@ -49,7 +49,9 @@ class Surroundings:
 
     @property
     def are_as_at_first(self) -> bool:
-        """Clean, dry, level, lit and whole, as they have been all along."""
+        """Clean, dry, level, lit and whole, as they have been all along. In a security incident they never count so."""
+        if self._scenario.security:
+            return False
         return not (self.atmosphere.is_active or self.flood.is_active or self.wreckage) and self.course is _CALM
 
     def apply(self, command: AirCommand | ConditionCommand | LetInWater, time: float) -> None:

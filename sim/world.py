@@ -48,6 +48,7 @@ from sim.interventions import Interventions
 from sim.kernel import Rows
 from sim.scenario.manning import with_stand_in
 from sim.scenario.model import Scenario
+from sim.security.incident import Incident, SavedIncident
 from sim.ship.model import DoorState
 from sim.ship.walls import build_walls
 from sim.snapshot import Alarm, Announcement, Event, Order, People, PersonState, Snapshot, Struck
@@ -70,6 +71,7 @@ class SavedWorld:
     bodies: tuple[Body, ...]
     landmarks: Rows | None
     crewing: SavedCrewing
+    incident: SavedIncident | None = None
 
 
 class Witness(Protocol):
@@ -107,6 +109,9 @@ class World:
         site = Site(scenario, self.crowd, stage, self._around.atmosphere, self.harm, self._apply, self._people)
         self.crewing = Crewing(site, setting, self.trainees, self._events)
         self._exposure.masked[self.crewing.masked] = True
+        self._incident: Incident | None = None
+        if scenario.security and self.behaviour:
+            self._incident = Incident(scenario.security, site, self.behaviour, self.crewing, self.trainees)
         plans = (self.behaviour.stage.minds, self.behaviour.setting.ways.paths) if self.behaviour else None
         self.traffic = Traffic(scenario.layout, self.crowd.passengers, self.crowd.scene, plans)
         self.witness: Witness | None = None
@@ -130,7 +135,7 @@ class World:
     def finished(self) -> bool:
         if self.tick >= tick_at(self.scenario.time_limit):
             return True
-        if any(trainee.state == PersonState.WALKING for trainee in self.trainees):
+        if any(each.state == PersonState.WALKING and not self._is_detained(n) for n, each in enumerate(self.trainees)):
             return False
         return self.crowd.unaccounted == self.crewing.casualties.stranded or self._is_at_a_standstill()
 
@@ -151,6 +156,7 @@ class World:
         self._expose_people()
         self._reroute()
         self._decide()
+        self._play_incident()
         self.crewing.step(self.tick)
         self._move_people()
         self._count_traffic()
@@ -188,10 +194,11 @@ class World:
         people = self._people()
         for column in people:
             column.flags.writeable = False
+        avatars = self.crewing.views()
         return Snapshot(
             tick=self.tick,
             people=people,
-            avatars=self._interventions.show(self.crewing.views()),
+            avatars=self._interventions.show(self._incident.show(avatars) if self._incident else avatars),
             door_states=_frozen(openings["state"][: len(self.scenario.layout.ship.doors)]),
             ajar=_frozen(openings["ajar"]),
             passable=_frozen(self.doors.passable),
@@ -221,6 +228,7 @@ class World:
             tuple(dataclasses.replace(trainee.body) for trainee in self.trainees),
             self.behaviour.save() if self.behaviour else None,
             self.crewing.save(),
+            self._incident.save() if self._incident else None,
         )
 
     def restore(self, saved: SavedWorld) -> None:
@@ -228,6 +236,8 @@ class World:
         self.tick, self.alarm_time = saved.tick, saved.alarm_time
         self._around.restore(saved.surroundings)
         self.crewing.restore(saved.crewing)
+        if self._incident and saved.incident:
+            self._incident.restore(saved.incident)
         self._scripted = collections.deque(stamped for stamped in saved.pending if stamped.sender == _SCENARIO)
         self._sent = [stamped for stamped in saved.pending if stamped.sender != _SCENARIO]
         self._events.clear()
@@ -269,7 +279,7 @@ class World:
     def _apply(self, command: Command) -> None:
         match command:
             case MoveAvatar():
-                if self._interventions.admits(command):
+                if self._interventions.admits(command) and not self._is_detained(command.avatar):
                     self.trainees[command.avatar].ask(command)
             case SetDoor():
                 self._set_opening(command.door, command.state)
@@ -291,7 +301,10 @@ class World:
                 self._events.append(blast := self._around.explode(command, self.time))
                 if self.behaviour:
                     self.behaviour.hear(blast)
-            case ShowLimbs() | Board() | Leave() | Transmit() | FailRadio() | Shoot():
+            case Shoot():
+                if self._incident:
+                    self._incident.shoot(command)
+            case ShowLimbs() | Board() | Leave() | Transmit() | FailRadio():
                 raise NotImplementedError(command)
             case _:
                 self._around.apply(command, self.time)
@@ -340,6 +353,13 @@ class World:
     def _decide(self) -> None:
         if self.behaviour:
             self.behaviour.step(self.tick, math.inf if self.alarm_time is None else self.alarm_time)
+
+    def _play_incident(self) -> None:
+        if self._incident:
+            self._incident.step(self.tick)
+
+    def _is_detained(self, avatar: int) -> bool:
+        return self._incident is not None and self._incident.holds(avatar)
 
     def _move_people(self) -> None:
         unheard = self.behaviour is not None and not self.behaviour.hears_alarm

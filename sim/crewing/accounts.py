@@ -43,6 +43,10 @@ class Accounts:
                 return any(fire.space in member.rooms or not member.rooms for fire in site.fires)
             case "first-aid":
                 return bool(self.untagged(member))
+            case "contain":
+                return site.threat_remains() or ("triage" in member.role.tasks and bool(self.untagged(member)))
+            case "attack":
+                return True
             case "muster":
                 coming = self._missing(self._station_of(member)) & (site.people["state"] != DEAD)
             case _:
@@ -51,7 +55,7 @@ class Accounts:
         return bool(coming.any())
 
     def untagged(self, member: Member) -> list[int]:
-        """The scenario's casualties who lie or wait in the member's rooms, or anywhere if the post names none."""
+        """The casualties who lie or wait in the member's rooms, or anywhere if the post names none."""
         people, rooms = self._site.people, member.rooms
         return [
             index

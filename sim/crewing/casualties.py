@@ -4,6 +4,7 @@ import numpy as np
 
 from sim.behaviour.direction.wishing import wish
 from sim.behaviour.mind import Motive, Want
+from sim.behaviour.stage import Stage
 from sim.chance import stream
 from sim.crewing.site import Site
 from sim.crewing.triage import STARTING_DOSES, Signs, signs_of
@@ -27,16 +28,23 @@ class Casualties:
             site.harm.doses["struck"][index] = STARTING_DOSES[casualty.triage]
             stage.minds["physical"][index] = Physical.DEATH if casualty.triage == "black" else Physical.INJURY
         for index in self.lying:
-            wish(stage.wishes[:, Motive.PASTIME.value], index, Want.HOLD, Activity.AWAITING)
-            stage.wishes["stance"][index, Motive.PASTIME.value] = stage.minds["stance"][index] = Stance.LYING
+            _lie(stage, index)
+
+    def lay_down(self, index: int, *, hurt: bool) -> None:
+        """Someone who can walk no further, or who may not."""
+        if hurt and index not in self.rows:
+            self.rows.append(index)
+        if self._site.stage is not None and index not in self.lying:
+            self.lying.append(index)
+            _lie(self._site.stage, index)
 
     @property
     def stranded(self) -> int:
         """The number who will never move unless someone comes."""
-        if (stage := self._site.stage) is None or not self.rows:
+        if (stage := self._site.stage) is None or not (rows := list({*self.rows, *self.lying})):
             return 0
-        waiting = stage.people["state"][self.rows] == WAITING
-        return int((waiting & (stage.minds["start_at"][self.rows] > _NOT_SOON)).sum())
+        waiting = stage.people["state"][rows] == WAITING
+        return int((waiting & (stage.minds["start_at"][rows] > _NOT_SOON)).sum())
 
     def keep_down(self, helped: set[int | None]) -> None:
         """Undoes whatever has just told them to get up and go."""
@@ -51,3 +59,8 @@ class Casualties:
         site = self._site
         dose = 1.0 if site.people["state"][person] == DEAD else float(site.harm.worst()[person])
         return signs_of(dose, person not in self.lying, stream(site.scenario.seed, "signs", person))
+
+
+def _lie(stage: Stage, index: int) -> None:
+    wish(stage.wishes[:, Motive.PASTIME.value], index, Want.HOLD, Activity.AWAITING)
+    stage.wishes["stance"][index, Motive.PASTIME.value] = stage.minds["stance"][index] = Stance.LYING

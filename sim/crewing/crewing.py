@@ -2,7 +2,7 @@
 
 import copy
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from sim.crewing.accounts import Accounts
 from sim.crewing.bots import Bots
 from sim.crewing.care import Care
 from sim.crewing.casualties import Casualties
-from sim.crewing.member import Doing, Member, Notebook, Outcome, refusal
+from sim.crewing.member import Doing, Member, Notebook, Outcome, Task, refusal
 from sim.crewing.rooms import RoomWork
 from sim.crewing.site import Site, Tags
 from sim.crowd.person import WALKING
@@ -26,7 +26,7 @@ from sim.snapshot import Avatar, Deed, Event, Offer
 
 SavedCrewing = tuple[float, bool, Tags, list[Notebook]]
 
-_USED_UP = ("extinguisher", "lifejacket", "triage-tag")
+_USED_UP = ("extinguisher", "lifejacket", "triage-tag", "restraint", "firelighter", "charge")
 _BOTS_TICK = 17  # of each second; one on which little else is due
 _SPEEDS = {kind.name: sum(kind.flat) / 2 for kind in PERSON_TYPES}
 _MOST_SUBJECTS = 2  # of one task, in the offers
@@ -59,6 +59,15 @@ class Crewing:
     def masked(self) -> list[int]:
         """The rows of those who wear breathing apparatus."""
         return [each.index for each in (*self._players, *self._bots) if each.notes.equipment.get("breathing-apparatus")]
+
+    @property
+    def members(self) -> list[Member]:
+        return [*self._players, *self._bots]
+
+    def take_on(self, tasks: Mapping[str, Task]) -> Doing:
+        """Another system's tasks. Gives the way in which its bots can do any."""
+        self._tasks |= tasks
+        return Doing(self._attempt, _can)
 
     def keep_time(self, tick: int) -> None:
         self._site.time = tick / TICKS_PER_SECOND
@@ -128,7 +137,7 @@ class Crewing:
     def _try(self, member: Member, name: str, subject: int | None, answer: str | None) -> tuple[int | None, Outcome]:
         """With no subject given, the likeliest is meant."""
         needed, equipment = EQUIPMENT_FOR.get(name), member.notes.equipment
-        if self._site.rows["state"][member.index] != WALKING:
+        if self._site.rows["state"][member.index] != WALKING or member.notes.is_detained:
             return subject, refusal("Your drill is over")
         if name not in member.role.tasks or name not in self._tasks:
             return subject, refusal("That is not one of your tasks")

@@ -23,6 +23,8 @@ class Notebook:
     has_handed_over: bool = False  # whatever work is left
     has_stood_down: bool = False  # a bot that has left its post
     busy_until: float = 0.0  # s, while an extinguisher empties
+    next_shot_at: float = 0.0  # s
+    is_detained: bool = False
 
 
 @dataclass

@@ -20,6 +20,7 @@ from sim.demeanour import Stance
 from sim.harm import Harm
 from sim.hazard.atmosphere import Atmosphere
 from sim.scenario.model import Scenario
+from sim.scenario.security import RED
 from sim.ship.layout import OUTSIDE
 from sim.ship.model import Point
 from sim.snapshot import Fire, People, RoomTag, TriageTag
@@ -56,7 +57,9 @@ class Site:
         self.scenario, self.layout, self.stage, self.harm, self.apply = scenario, scenario.layout, stage, harm, apply
         self.rows, self.people, self.openings = crowd.rows, crowd.passengers, crowd.scene.doors.openings
         self.tags, self.time, self.alarm_sounds = Tags(), 0.0, False
-        self._air, self._shown = air, shown
+        self._air, self.shown = air, shown
+        self.threat_remains: Callable[[], bool] = bool  # whether any of a red team is at large
+        self._is_red = np.isin(self.people["group"], [group for group, post in scenario.bots if post.role.team == RED])
         doors = self.layout.openings[: len(self.layout.ship.doors)]
         self._doors_of: dict[int, list[int]] = {}
         for number, door in enumerate(doors):
@@ -92,7 +95,7 @@ class Site:
         xs, ys = people["x"], people["y"]
         resting = self.stage.minds["stance"][: len(people)][people["space"] == space] != Stance.STANDING
         if member.avatar is not None and resting.any():  # a bot walks to where the crowd has them
-            xs, ys, _ = self._shown().position.T  # a sleeper is seen in a berth, metres from where the crowd has them
+            xs, ys, _ = self.shown().position.T  # a sleeper is seen in a berth, metres from where the crowd has them
         (near,) = (np.hypot(xs - x, ys - y) <= PERSON_REACH).nonzero()
         near = near[np.abs(people["z"][near] - self.rows["z"][member.index]) < _SAME_FLOOR]
         if not len(near):
@@ -135,8 +138,8 @@ class Site:
         return bool(air["temperature"] > _HOT_AIR or air["radiant_kw"] > _HOT_FLUX_KW)
 
     def passengers(self) -> NDArray[np.bool_]:
-        """Everyone who has come aboard and is not crew."""
-        return np.asarray(~_IS_CREW[self.people["person_type"]] & (self.people["state"] != ABSENT))
+        """Everyone who has come aboard and is neither crew nor of a red team."""
+        return np.asarray(~_IS_CREW[self.people["person_type"]] & ~self._is_red & (self.people["state"] != ABSENT))
 
     def is_occupied(self, room: int) -> bool:
         """By a passenger who has collapsed, cannot leave alone, or is neither on their way nor getting up as told."""

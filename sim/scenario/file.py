@@ -22,6 +22,7 @@ from sim.scenario.lesson import read_lesson
 from sim.scenario.manning import TRAINEE_KEYS, man
 from sim.scenario.model import NamedView, Scenario, TraineeStart, VideoUse
 from sim.scenario.places import Places
+from sim.scenario.security import read_security
 from sim.ship.file import read_ship
 from sim.ship.joinery import lay_out
 from sim.ship.layout import Layout
@@ -60,7 +61,7 @@ def _read_scenario(path: Path, seed: int | None) -> Scenario:
     file.allow(
         "format", "name", "ship", "seed", "time_limit", "alarm", "behaviour", "door_flow_cap", "lesson", "objective",
         "effects", "tuning", "group", "event", "hazard", "trainee", "view", "director", "duty",
-        "post", "casualty", "without_stairs",
+        "post", "casualty", "without_stairs", "security",
     )  # fmt: skip
     ship = _beside(path, file, "ship", "ships", ".toml")
     places = Places(cached(Contents(ship), _read_layout, ship))
@@ -95,6 +96,7 @@ def _read_scenario(path: Path, seed: int | None) -> Scenario:
         views=tuple(_view(table) for table in file.tables("view")),
         directors=tuple(read_director(table, places) for table in file.tables("director", most=MOST_DIRECTORS)),
         duties=tuple(read_duty(table, places, groups) for table in file.tables("duty", most=1000)),
+        security=read_security(file, effects),
     )
     if scenario.behaviour != "plain" and any(isinstance(duty.task, WalkAgainstFlow) for duty in scenario.duties):
         file.fail('the duty "counterflow" needs behaviour = "plain". Add that line, or make the duty a "sweep".')

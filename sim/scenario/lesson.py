@@ -57,6 +57,8 @@ METRICS = {
     "false-reports": Metric("Reports that were untrue", "", "C7"),
     "count-error": Metric("Error in the last report of heads", "", "C7"),
     "triage-correct": Metric("Casualties tagged correctly", "share", "triage", (), ("groups",)),
+    "bystanders-hit": Metric("Shots that hit anyone but an opponent", "", "C5"),
+    "accuracy": Metric("Shots that hit an opponent", "share", "C5"),
     "people-safe": Metric("People safe", "share", "C2", (), ("groups",)),
     "people-entering": Metric("People who went in", "", "C2", ("rooms",), ("groups",)),
     "lifejackets": Metric("People in lifejackets", "share", "C2", (), ("groups",)),

@@ -12,10 +12,12 @@ from files.toml import Names, Table, read_toml
 from sim.commands import TASKS, GiveOrder
 from sim.crowd.population import CATEGORIES
 from sim.scenario.direction import read_place, read_pointing, read_rooms_to_search
+from sim.scenario.equipment import read_kit
 from sim.scenario.model import Group, PrivateLife, Scenario, TraineeStart
 from sim.scenario.places import Places
-from sim.scenario.posts import EQUIPMENT, EQUIPMENT_FOR, TRIAGE_COLOURS, WORKS, Casualty, Post, Role
+from sim.scenario.posts import EQUIPMENT_FOR, TRIAGE_COLOURS, WORKS, Casualty, Post, Role
 from sim.scenario.roles import Advice, Duty, Guide
+from sim.scenario.security import BLUE, RED, TEAMS
 from sim.ship.walls import Place
 
 ROLE_FORMAT = 1
@@ -24,24 +26,37 @@ TRAINEE_KEYS = ("role", "post", "type")
 _AGE_BANDS = {"teen": "teen", "adult": "30-50", "old": "over-50"}
 _CREW_RESPONSE = (2.0, 5.0)  # s; assumed
 _NEVER = (1e9, 1e9)
+_TEAM_FOR = {"attack": RED, "start-fire": RED, "set-off-charge": RED, "contain": BLUE, "detain": BLUE}
 
 
 def read_role(path: Path) -> Role:
     file = read_toml(path)
     file.check_format(ROLE_FORMAT)
-    file.allow("format", "title", "work", "card", "tasks", "equipment")
+    file.allow("format", "title", "work", "card", "tasks", "equipment", "team", "templates", "weapon")
     work, known = file.choice("work", WORKS), Names("task", TASKS)
     tasks = tuple(dict.fromkeys(TASKS[file.find(name, known)] for name in file.texts("tasks")))
-    equipment = {}
-    if "equipment" in file:
-        table, kinds = file.table("equipment"), Names("equipment", EQUIPMENT)
-        equipment = {EQUIPMENT[table.find(key, kinds)]: table.integer(key, high=10_000) for key in table.keys()}  # noqa: SIM118
+    equipment, weapons = read_kit(file, path.parent)
     for task in tasks:
         if task in EQUIPMENT_FOR and EQUIPMENT_FOR[task] not in equipment:
             file.fail(f'the task "{task}" needs equipment. Add {EQUIPMENT_FOR[task]} = 1 under [equipment].')
     card = tuple(file.texts("card")) if "card" in file else ()
-    person_type = "male-30-50" if work == "escape" else "male-crew"
-    return Role(path.stem, file.text("title", path.stem), work, card, tasks, tuple(equipment.items()), person_type)
+    person_type = "male-30-50" if work in ("escape", "attack") else "male-crew"
+    title, team = file.text("title", path.stem), _team(file, work, tasks, armed=bool(weapons))
+    return Role(path.stem, title, work, card, tasks, (*equipment.items(),), person_type, team, (*weapons.values(),))
+
+
+def _team(file: Table, work: str, tasks: Sequence[str], *, armed: bool) -> str:
+    team = file.choice("team", TEAMS) if "team" in file else ""
+    for name in (work, *tasks):
+        if _TEAM_FOR.get(name, team) != team:
+            file.fail(f'"{name}" is for the {_TEAM_FOR[name]} team. Write team = "{_TEAM_FOR[name]}".')
+    if team == RED and work != "attack":
+        file.fail('the red team does none of the crew\'s work. Write work = "attack".')
+    if team and work == "escape":
+        file.fail('a passenger is of no team. Remove "team".')
+    if armed and not team:
+        file.fail('only the teams of a security incident carry weapons. Write team = "red" or team = "blue".')
+    return team
 
 
 def man(scenario: Scenario, file: Table, places: Places) -> Scenario:
@@ -60,6 +75,11 @@ def man(scenario: Scenario, file: Table, places: Places) -> Scenario:
     scenario = _with_bots(scenario, [post for post in posts if post is not held])
     if scenario.behaviour == "plain" and (posts or scenario.casualties or role.is_crew):
         file.fail('crew roles, posts and casualties need passengers with minds. Remove behaviour = "plain".')
+    if scenario.security and scenario.behaviour == "plain":
+        file.fail('a security incident needs passengers with minds. Remove behaviour = "plain".')
+    for each in (role, *(post.role for post in posts)):
+        if each.team and not scenario.security:
+            file.fail(f'the role "{each.name}" belongs to a security incident. Add a [security] table.')
     return scenario
 
 
@@ -75,7 +95,8 @@ def _with_bots(scenario: Scenario, posts: Sequence[Post]) -> Scenario:
         if post.role.work == "guide":
             duties.append(Duty(len(groups), _guiding(post)))
         bots.append((len(groups), post))
-        groups.append(_one_person(scenario, post.name, post.place, "imo-crew", _CREW_RESPONSE))
+        profile = "imo-male-30-50" if post.role.team == RED else "imo-crew"
+        groups.append(_one_person(scenario, post.name, post.place, profile, _CREW_RESPONSE))
     return dataclasses.replace(scenario, groups=tuple(groups), duties=tuple(duties), bots=tuple(bots))
 
 
@@ -99,7 +120,7 @@ def _as_type(trainee: Table, role: Role) -> Role:
     age, sex = trainee.choice("type", CATEGORIES).split("-")
     if role.is_crew and age != "adult":
         trainee.fail(f'crew are adults. Write type = "adult-{sex}".')
-    return dataclasses.replace(role, person_type=f"{sex}-{'crew' if role.is_crew else _AGE_BANDS[age]}")
+    return dataclasses.replace(role, person_type=f"{sex}-{'crew' if role.side == BLUE else _AGE_BANDS[age]}")
 
 
 def _post_held(trainee: Table, posts: Sequence[Post], role: Role | None) -> Post | None:

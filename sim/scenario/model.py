@@ -18,6 +18,7 @@ from sim.ship.model import Point
 
 if TYPE_CHECKING:  # so that a change to lessons leaves the kernels' caches valid
     from sim.scenario.lesson import Lesson
+    from sim.scenario.security import Security
 
 Vector = tuple[float, float, float]
 
@@ -132,3 +133,4 @@ class Scenario:
     bots: tuple[tuple[int, Post], ...] = ()  # the posts that bots hold, each with its group of one
     casualties: tuple[Casualty, ...] = ()
     sources: tuple[Source, ...] = field(default=(), compare=False, repr=False)  # the files read; its own is the first
+    security: "Security | None" = None

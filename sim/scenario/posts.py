@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from sim.ship.walls import Place
 
-WORKS = ("escape", "search", "guide", "muster", "fight-fire", "first-aid")
+WORKS = ("escape", "search", "guide", "muster", "fight-fire", "first-aid", "contain", "attack")
 TRIAGE_COLOURS = ("green", "yellow", "red", "black")  # in the order of `TriageTag`
 
-# What a task cannot be done without. The first three kinds are used up, one at a time.
+# What a task cannot be done without.
 EQUIPMENT_FOR = {
     "extinguish": "extinguisher",
     "hand-lifejacket": "lifejacket",
@@ -17,8 +17,20 @@ EQUIPMENT_FOR = {
     "unlock-door": "master-key",
     "count-heads": "muster-list",
     "report": "radio",
+    "detain": "restraint",
+    "start-fire": "firelighter",
+    "set-off-charge": "charge",
 }
-EQUIPMENT = (*dict.fromkeys(EQUIPMENT_FOR.values()), "breathing-apparatus")
+EQUIPMENT = (*dict.fromkeys(EQUIPMENT_FOR.values()), "breathing-apparatus", "body-armour")
+
+
+@dataclass(frozen=True)
+class Weapon:
+    name: str  # under which its rounds are counted among the equipment
+    reach: float
+    interval: float  # s between two shots
+    spread_deg: float  # the standard deviation of a shot's direction
+    dose: float  # of one hit, where 1 incapacitates
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,13 @@ class Role:
     tasks: tuple[str, ...]  # those of `sim.commands.TASKS` that the role may perform
     equipment: tuple[tuple[str, int], ...]  # each kind, and how many
     person_type: str  # the name of one of `sim.crowd.population.PERSON_TYPES`
+    team: str = ""  # "red" or "blue", for a role that exists only in a security incident
+    weapons: tuple[Weapon, ...] = ()
+
+    @property
+    def side(self) -> str:
+        """In a security incident, all the ship's crew are of the blue team."""
+        return self.team or ("blue" if self.is_crew else "")
 
     @property
     def is_crew(self) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Generator, Set
 from typing import TypeVar
 
-from sim.commands import Command, GiveOrder, Perform
+from sim.commands import Command, GiveOrder, Perform, Shoot
 from sim.crowd.placement import standing_point
 from sim.crowd.waypoints import NONE
 from sim.ship.layout import OUTSIDE, OpeningKind
@@ -26,6 +26,7 @@ _AT_ARMS_LENGTH = 0.8  # m
 _LONGEST_CHASE = 40.0  # s
 _FEELING_DISTANCE = 1.3  # m, which is before a walker pushes the door open
 _FEELING_HOLDS = 45.0  # s
+_MUZZLE_HEIGHT = 1.4  # m
 
 
 class Actor:
@@ -70,6 +71,12 @@ class Actor:
     def order(self, order: str, pointing: float | None = None) -> Script[None]:
         me = self.lookout.me
         yield GiveOrder(order, me.place, me.heading, pointing, self._avatar)
+
+    def shoot(self, at: tuple[float, float, float]) -> Script[None]:
+        _, x, y, z = self.lookout.me.place
+        self.legs.heading = math.atan2(at[1] - y, at[0] - x)
+        yield Shoot(self._avatar, (0.0, 0.0, _MUZZLE_HEIGHT), (at[0] - x, at[1] - y, at[2] - z - _MUZZLE_HEIGHT))
+        yield from self.wait(_TASK_TIME)
 
     def go(self, space: int, point: Point, within: float = 0.0, until: Callable[[], object] = bool) -> Script[bool]:
         """Says whether it got there, or to where `until` holds."""

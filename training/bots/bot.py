@@ -9,7 +9,7 @@ from sim.crowd.roadmap import Roadmap
 from sim.scenario.model import Scenario
 from sim.ship.layout import OUTSIDE
 from sim.ship.walls import Walls
-from sim.snapshot import Deed, Event, PersonState, Snapshot
+from sim.snapshot import Deed, Event, Gunshot, PersonState, Snapshot
 from training.bots import careless, good
 from training.bots.actor import Actor
 from training.bots.card import card_of
@@ -47,6 +47,7 @@ class Bot:
     def think(self, snapshot: Snapshot, events: Sequence[Event]) -> list[Command]:
         """Takes every event since the last call. It may be called more often than it has thoughts."""
         self._actor.deeds += [event for event in events if isinstance(event, Deed) and event.avatar == self._avatar]
+        self._lookout.has_heard_shots |= any(isinstance(event, Gunshot) for event in events)
         me = snapshot.avatars[self._avatar]
         finished = me.state != PersonState.WALKING or me.place.space == OUTSIDE
         if finished or snapshot.time < self._thought_at + THOUGHT - 1e-6:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from training.bots import first_aid, good, rooms
+from training.bots import first_aid, good, rooms, security
 from training.bots.actor import Actor, Script
 
 
@@ -62,4 +62,5 @@ _WORKS: dict[str, Callable[[Actor], Script[None]]] = {
     "muster": _report_the_list,
     "fight-fire": _spray_and_go,
     "first-aid": _tag_at_a_glance,
+    "contain": security.shoot_wildly,
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sim.demeanour import Activity
 from sim.snapshot import PersonState
-from training.bots import first_aid, muster, rooms, search
+from training.bots import first_aid, muster, rooms, search, security
 from training.bots.actor import Actor, Script
 
 _REACTION = 2.0  # s after a cue
@@ -143,4 +143,6 @@ _WORKS: dict[str, Callable[[Actor], Script[bool]]] = {
     "muster": muster.lead,
     "fight-fire": _fight_fire,
     "first-aid": first_aid.attend,
+    "contain": security.contain,
+    "attack": security.attack,
 }

@@ -26,6 +26,7 @@ class Lookout:
         self.snapshot = start
         self.flames: dict[int, Fire] = {}  # by space, as last seen
         self.hot_rooms: set[int] = set()
+        self.has_heard_shots = False
         self._barred: set[int] = set()
         self._taped: set[int] = set()  # the spaces behind tapes
 
@@ -47,7 +48,7 @@ class Lookout:
     def senses_danger(self) -> bool:
         me, snapshot = self.me, self.snapshot
         in_the_air = me.extinction > _WHIFF or me.water_depth > _WET_FEET or me.health < _HURT
-        return bool(self.flames or self.hot_rooms or snapshot.blasts or in_the_air)
+        return bool(self.flames or self.hot_rooms or snapshot.blasts or self.has_heard_shots or in_the_air)
 
     def look(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot

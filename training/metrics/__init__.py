@@ -2,7 +2,7 @@
 
 from sim.scenario.lesson import Objective
 from training.log import DrillLog
-from training.metrics import conduct, organising, outcome, work
+from training.metrics import conduct, organising, outcome, security, work
 from training.metrics.reading import Reading, unobserved
 
 OF_THE_TRAINEE = {
@@ -23,6 +23,8 @@ OF_THE_TRAINEE = {
     "time-off-post": organising.time_off_post,
     "idle-time": organising.idle_time,
     "duplicate-searches": organising.duplicate_searches,
+    "bystanders-hit": security.bystanders_hit,
+    "accuracy": security.accuracy,
 }
 _OF_THE_SHIP = {
     "doors-shut": outcome.doors_shut,

@@ -17,6 +17,7 @@ def time_to_alarm(objective: Objective, log: DrillLog) -> Reading:
     starts = [event.at for event in log.scenario.events if isinstance(event.command, _HAZARDS)]
     starts += [each.tick / TICKS_PER_SECOND for each in log.commands if isinstance(each.command, _HAZARDS)]
     starts += [max(video.start, 0.0) for video in log.scenario.videos]
+    starts += [log.scenario.security.begins] if log.scenario.security else []
     since, last = min(starts, default=0.0), log.snapshots[-1]
     moment = next((deed.time for deed in deeds(log, "raise-alarm")), None)
     if moment is None and last.alarm_time is not None and last.alarm_time - since <= (objective.at_most or 0.0):

@@ -29,12 +29,16 @@ _COLOURS = ("red", "yellow", "green", "yellow", "green", "black")  # of every si
 
 
 def can_be_posted(role: Role, ship: Ship) -> bool:
-    return role.is_crew and (role.work != "muster" or bool(ship.muster_stations))
+    return role.is_crew and not role.team and (role.work != "muster" or bool(ship.muster_stations))
 
 
 def check_can_be_posted(role: Role, ship: Ship) -> None:
     if not role.is_crew:
         raise InputError(f'"{role.title}" is no role of the crew, and holds no post. Choose another under Crew.')
+    if role.team:
+        raise InputError(
+            f'A post for a "{role.title}" is part of a security incident. Write it in the scenario\'s file.'
+        )
     if not can_be_posted(role, ship):
         raise InputError(
             f'{ship.name} has no muster station, so there is no post for a "{role.title}". '

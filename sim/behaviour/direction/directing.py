@@ -19,12 +19,12 @@ class Directing:
     def __init__(self, setting: Setting) -> None:
         self._setting, bearings = setting, Bearings(setting)
         self._avatars = np.flatnonzero(setting.stage.people["is_avatar"]).tolist()
-        self._orders, self.barriers, directors = Orders(setting, bearings), Barriers(setting), Directors(setting)
-        self.crew = Crew(setting, self._orders, bearings)
-        self._parts = (self.crew, self._orders, self.barriers, directors)
+        self.orders, self.barriers, directors = Orders(setting, bearings), Barriers(setting), Directors(setting)
+        self.crew = Crew(setting, self.orders, bearings)
+        self._parts = (self.crew, self.orders, self.barriers, directors)
         commands = [event.command for event in setting.scenario.events]
         if self._avatars or setting.scenario.duties or any(isinstance(each, GiveOrder | Announce) for each in commands):
-            self._orders.compile()
+            self.orders.compile()
         if self._avatars or any(isinstance(each, SetBarrier) for each in commands):
             self.barriers.compile()
         directors.compile()
@@ -32,7 +32,7 @@ class Directing:
     def apply(self, command: Direction, tick: int) -> None:
         match command:
             case GiveOrder() if command.place.space != OUTSIDE:
-                self._orders.give(command, NONE if command.avatar is None else self._avatars[command.avatar], tick)
+                self.orders.give(command, NONE if command.avatar is None else self._avatars[command.avatar], tick)
             case Announce():
                 announce(self._setting, command, tick)
             case SetBarrier():

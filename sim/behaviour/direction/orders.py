@@ -106,6 +106,15 @@ class Orders:
         )
         return Response(noticed, obeyed)
 
+    def keep_down(self, who: Indices, until: NDArray[np.float64]) -> None:
+        """They get down and stay there of their own accord, until those times or the next order."""
+        if len(who):
+            obedience = self._obedience
+            obedience["until"][who], obedience["down_until"][who], obedience["way"][who] = until, until, NONE
+            self._minds["ordered_down"][who] = True
+            wish(self._wishes, who, Want.HOLD, Activity.FROZEN)
+            self._tally["due"] = max(self._tally["due"][0], until.max())
+
     def figures_of(self, order: str) -> Row:
         return self._setting.tuning[f"order_{order.replace('-', '_')}"]
 
@@ -160,6 +169,8 @@ class Orders:
     def _evacuate(self, given: _Given) -> None:
         """Those who are following someone, or have been sent some way, are doing so already."""
         self._rouse(given)
+        cowering = given.who[self._wishes["activity"][given.who] == Activity.FROZEN.value]
+        self._obedience["down_until"][cowering] = 0.0
         led = (self._wishes["want"][given.who] >= Want.PERSON.value) | (self._obedience["way"][given.who] != NONE)
         self._go_on(_of(given, ~led | (self._wishes["want"][given.who] == Want.NOTHING.value)))
 
