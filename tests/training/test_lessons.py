@@ -6,6 +6,7 @@ import assets
 from files.toml import read_toml
 from sim.check import scenario_warnings
 from sim.scenario.file import load_scenario
+from sim.scenario.manning import read_role
 from sim.snapshot import Deed
 from training.assessment import Verdict, assess
 from training.bots.rehearsal import rehearse
@@ -27,6 +28,11 @@ FAULTS = {
     ("flooding", "careless"): ({"people-entering"}, None),
     ("missing-child", "idle"): ({"tasks-done", "count-error", "lifejackets", "people-safe"}, "11 of 12"),
     ("missing-child", "careless"): ({"tasks-done", "count-error", "lifejackets", "people-safe"}, "11 of 12"),
+    ("security-incident", "idle"): ({"time-to-alarm", "time-to-task", "triage-correct", "tasks-done"}, None),
+    ("security-incident", "careless"): (
+        {"time-to-alarm", "time-to-task", "triage-correct", "bystanders-hit"},
+        "hit someone who was no opponent",
+    ),
 }
 
 
@@ -34,16 +40,18 @@ def missed(assessment):
     return {finding.objective.metric for finding in assessment.findings if finding.verdict == Verdict.NOT_MET}
 
 
-def test_every_role_has_a_lesson_that_check_finds_nothing_wrong_with():
+def test_every_role_but_the_red_teams_has_a_lesson_that_check_finds_nothing_wrong_with():
     scenarios = [load_scenario(name) for name in LESSONS]
-    assert {scenario.role.name for scenario in scenarios} == set(assets.shipped("roles"))
+    not_red = {name for name, path in assets.shipped("roles").items() if read_role(path).team != "red"}
+    assert {scenario.role.name for scenario in scenarios} == not_red
     assert [warning for scenario in scenarios for warning in scenario_warnings(scenario)] == []
 
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_the_good_trainee_meets_every_objective(name):
     assessment = assess(log := rehearse(load_scenario(name), "good"))
-    assert log.summary["remaining"] + log.summary["dead"] == len(log.scenario.casualties)
+    detained = sum(post.role.team == "red" for _, post in log.scenario.bots)
+    assert log.summary["remaining"] + log.summary["dead"] == len(log.scenario.casualties) + detained
     assert (missed(assessment), assessment.critical_errors) == (set(), ())
     reports = [event for event in log.events if isinstance(event, Deed) and (event.task, event.avatar) == ("report", 0)]
     assert [report for report in reports if report.claimed != report.truth] == []
