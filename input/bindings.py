@@ -14,16 +14,17 @@ STANDARD = {
     "keyboard": {
         "forward": "w", "back": "s", "left": "a", "right": "d", "run": "left_shift", "crouch": "c", "jump": "space",
         "use": "e", "orders": "q", "alarm": "f", "torch": "t", "recentre": "home", "menu": "p", "stop_vest": "v",
-        "start_vest": "r",
+        "start_vest": "r", "radio": "b", "channel": "n",
     },
     "gamepad": {
         "run": "left_bumper", "crouch": "b", "jump": "a", "use": "x", "orders": "right_bumper", "alarm": "y",
         "torch": "dpad_up", "recentre": "dpad_down", "menu": "start", "stop_vest": "back",
+        "radio": "dpad_left", "channel": "dpad_right",
     },
     "controllers": {
         "run": "other_trigger", "crouch": "upper_button", "jump": "lower_button", "use": "trigger", "orders": "grip",
         "torch": "stick_click", "recentre": "other_stick_click", "menu": "other_upper_button",
-        "stop_vest": "other_lower_button",
+        "stop_vest": "other_lower_button", "radio": "other_grip",
     },
 }  # fmt: skip
 
@@ -41,7 +42,7 @@ BUTTONS = {
         "space", "tab", "backspace", "insert", "delete", "home", "end", "page_up", "page_down", "comma", "period",
         "slash", "semicolon", "apostrophe", "minus", "equal", "backslash", "grave_accent",
     ),
-    "gamepad": (*STANDARD["gamepad"].values(), "left_thumb", "right_thumb", "dpad_left", "dpad_right"),
+    "gamepad": (*STANDARD["gamepad"].values(), "left_thumb", "right_thumb"),
     "controllers": tuple(CONTROLLER_BUTTONS),
 }  # fmt: skip
 

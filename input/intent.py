@@ -12,6 +12,8 @@ class Control(Enum):
     USE = auto()
     ALARM = auto()
     TORCH = auto()
+    RADIO = auto()  # push to talk
+    CHANNEL = auto()  # the radio's next
     RECENTRE = auto()
     PAUSE = auto()  # which opens and closes the menu
     SELECT = auto()  # in a menu
@@ -21,7 +23,7 @@ class Control(Enum):
 
 
 # These last while their button is down. The others act once for each press.
-HELD_CONTROLS = frozenset({Control.RUN, Control.CROUCH})
+HELD_CONTROLS = frozenset({Control.RUN, Control.CROUCH, Control.RADIO})
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from sim.feed import Reading
 from sim.ship.layout import OUTSIDE, Layout
 from sim.ship.walls import Place
 from sim.snapshot import Announcement, Note, Order
-from vr_app.cards import HIGHLIGHT, TEXT, Picture, card, prose_font, wrapped
+from vr_app.cards import HIGHLIGHT, TEXT, Picture, card, prose_font, shortened, wrapped
 from vr_app.sound.speech import recordings_for, sentences
 from vr_app.wheel_picture import WORDS
 
@@ -24,6 +24,7 @@ _LONGEST_LINE = 780  # which leaves a window room for the gauges and the vest
 _PAGE_LINES = 3
 _READING_SPEED = 14.0  # characters a second
 _LEAST_TIME = 4.0  # s
+_ON_AIR = 130, 214, 255, 255
 _EARSHOT = 8.0  # m within which a crew member's order is captioned
 
 
@@ -35,6 +36,7 @@ class Captions:
         self._page: tuple[str, ...] = ()
         self._spoken = self._is_message = False
         self._order = ""
+        self.talk = ""  # who is on the radio
         self._page_until = self._order_until = self._own_until = -math.inf
         prose_font(_TYPE)  # no frame should wait for the disk
         sentences()
@@ -45,9 +47,8 @@ class Captions:
 
     def picture(self, *, only_unspoken: bool = False) -> Picture | None:
         """An announcement that has no recording is only a chime, so it is shown even to those who want no captions."""
-        if only_unspoken:
-            return _draw(self._page, "") if self._page and not self._spoken else None
-        return _draw(self._page, self._order) if self.lines else None
+        page, order = (() if self._spoken else self._page, "") if only_unspoken else (self._page, self._order)
+        return _draw(page, order, self.talk) if page or order or self.talk else None
 
     def update(self, reading: Reading, place: Place, seconds: float = 0.0) -> None:
         """`seconds` is how long the captions have been in view since the last update."""
@@ -100,8 +101,9 @@ def _answer(order: Order) -> str:
 
 
 @functools.lru_cache(maxsize=1)
-def _draw(page: tuple[str, ...], order: str) -> Picture:
+def _draw(page: tuple[str, ...], order: str, talk: str) -> Picture:
     lines = [(line, TEXT) for line in page] + ([(order, HIGHLIGHT)] if order else [])
+    lines += [(shortened(talk, prose_font(_TYPE), _LONGEST_LINE), _ON_AIR)] if talk else []
     width = round(max(prose_font(_TYPE).getlength(line) for line, _ in lines)) + 2 * _MARGIN
     image, pen = card(width, _LINE * len(lines) + _MARGIN)
     for number, (line, colour) in enumerate(lines):

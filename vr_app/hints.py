@@ -40,6 +40,7 @@ def headset_hints(comfort: Comfort) -> str:
         "trigger": f"the {main} trigger",
         "other_trigger": f"the {other} trigger",
         "grip": f"the {main} grip (on a Vive, the {main} pad)",
+        "other_grip": f"the {other} grip (not on a Vive)",
         "lower_button": f"the lower {main} button (on a Vive, the {main} grip)",
         "upper_button": f"the upper {main} button (on a Vive, the {other} grip)",
         "other_lower_button": f"the lower {other} button (on a Vive, the {main} menu button)",

@@ -36,6 +36,7 @@ from vr_app.settings import Preferences
 from vr_app.sound.player import Sound
 from vr_app.sound.voice import Ear
 from vr_app.vest_picture import VestPicture
+from vr_app.voice.intercom import Intercom
 from vr_app.wheel_picture import wheel_picture
 from vr_app.work import Work
 
@@ -79,6 +80,7 @@ class Trainee:
         self.news = News()
         self.captions = Captions(layout)
         self.sound = Sound()
+        self.intercom: Intercom | None = None
         self._has_hands = False
         self._held = False  # the world is paused, by anyone or for want of a trainee
         self._holding = False  # and it is for this side to let it go on
@@ -113,6 +115,9 @@ class Trainee:
         if self._autopilot:
             intent |= self._autopilot.steer(self.body, snapshot, frame.seconds)
         self.outcome = _OUTCOMES.get(snapshot.avatars[0].state)
+        if self.intercom:
+            intent = self.intercom.act(intent, frame, snapshot)
+            self.captions.talk = self.intercom.words(snapshot)
         self._switch(intent, frame)
         self._hold(intent, reading.paused)
         self._look(intent, frame, snapshot)

@@ -21,7 +21,7 @@ EQUIPMENT_FOR = {
     "start-fire": "firelighter",
     "set-off-charge": "charge",
 }
-EQUIPMENT = (*dict.fromkeys(EQUIPMENT_FOR.values()), "breathing-apparatus", "body-armour")
+EQUIPMENT = (*dict.fromkeys(EQUIPMENT_FOR.values()), "breathing-apparatus", "body-armour", "public-address")
 
 
 @dataclass(frozen=True)

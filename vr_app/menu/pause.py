@@ -35,6 +35,8 @@ _ACTION_WORDS = {way: f"Walk {way}" for way in ("forward", "back", "left", "righ
     "use": "Use a door, or do a task",
     "orders": "Wheel of orders (hold)",
     "alarm": "Sound the alarm",
+    "radio": "Talk on the radio (hold)",
+    "channel": "Next radio channel",
     "menu": "Pause and menu",
     "stop_vest": "Stop the vest",
     "start_vest": "Start the vest again",

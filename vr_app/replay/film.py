@@ -21,6 +21,7 @@ from vr_app.reel import open_reel
 from vr_app.sound.player import Sound, Track
 from vr_app.sound.voice import Ear
 from vr_app.station.cameras import Cameras, Shot
+from vr_app.voice.replay import recorded_hearing
 
 PICTURES_PER_SECOND = 20
 
@@ -40,7 +41,8 @@ class Cut:
 def export_film(recording: Recording, cut: Cut, path: Path, progress: Callable[[float], None]) -> None:
     scenario, layout = recording.scenario, recording.scenario.layout
     cameras, fixed = _set_up(recording, cut.camera)
-    feed, sound, step = ReplayFeed(recording, paced=False), Sound(), cut.speed / PICTURES_PER_SECOND
+    feed, step = ReplayFeed(recording, paced=False), cut.speed / PICTURES_PER_SECOND
+    sound = Sound(recorded_hearing(feed) if cut.speed == 1 else None)
     feed.seek(cut.start)
     pictures = math.floor((cut.until - cut.start) / step + 1e-6) + 1
     with replacing(path) as scratch:

@@ -28,6 +28,7 @@ from vr_app.sound.player import Sound, playing
 from vr_app.sound.voice import Ear
 from vr_app.station.cameras import Cameras
 from vr_app.station.session import Session
+from vr_app.voice.replay import recorded_hearing
 
 HINTS = (
     "You move as in a drill. The menu button pauses, use goes to the trainee, jump goes to the next bookmark or "
@@ -47,7 +48,7 @@ class Visitor:
         self._passable = np.array([opening.kind != OpeningKind.EXIT for opening in self._layout.openings], np.bool_)
         self._session, self._captions = session, Captions(self._layout)
         self._outside_view = Cameras(session.scenario, has_trainee=False)
-        self.sound = Sound()
+        self.sound = Sound(recorded_hearing(feed))
         self._news, self._news_left = "", 0.0
         self._arrive(session.snapshot, self._first_place(), 0.0)
         self._join_trainee(session.snapshot)

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from vr_app.sound.clips import clip
 from vr_app.sound.openal import NoSoundError, OpenAL, load_openal
+from vr_app.sound.streams import Stream
 from vr_app.sound.synthesis import RATE, loudness
-from vr_app.sound.voice import INAUDIBLE, Mix, Voice
+from vr_app.sound.voice import INAUDIBLE, Mix, Speech, Voice
 
 OUTPUT_RATE = 48_000
 
@@ -41,6 +42,9 @@ class Mixer:
         self._filter, self._echo, self._room = map(al.new, ("Filters", "Effects", "AuxiliaryEffectSlots"))
         self._reverberation = math.nan
         self._paused = False
+        self._frozen: list[int] | None = None  # the sources that wait while only speech goes on
+        self._streams: dict[str, Stream] = {}
+        self._idle_streams: list[Stream] = []
         self._chance = random.Random(0)
         al.alDistanceModel(0)  # the soundscape knows how far a sound has come, round corners
         al.alFilteri(self._filter, al.AL_FILTER_TYPE, al.AL_FILTER_LOWPASS)
@@ -55,6 +59,28 @@ class Mixer:
         if paused != self._paused:
             self._paused = paused
             (self._al.alcDevicePauseSOFT if paused else self._al.alcDeviceResumeSOFT)(self._device)
+
+    def freeze(self, frozen: bool) -> None:
+        """A pause through which people can still talk."""
+        if frozen and self._frozen is None:
+            sources = (channel.source for channel in (*self._held.values(), *self._struck))
+            self._frozen = list(filter(self._al.playing, sources))
+            for source in self._frozen:
+                self._al.alSourcePause(source)
+        elif not frozen and self._frozen is not None:
+            for source in self._frozen:
+                self._al.alSourcePlay(source)
+            self._frozen = None
+
+    def speak(self, speech: dict[str, Speech]) -> None:
+        self._idle_streams += [self._streams.pop(name) for name in self._streams.keys() - speech.keys()]
+        for name, (voice, frames, level) in speech.items():
+            if name not in self._streams:
+                self._streams[name] = self._idle_streams.pop() if self._idle_streams else Stream(self._al)
+                self._al.alSourcef(self._streams[name].source, self._al.AL_MAX_GAIN, _MOST_GAIN)
+            if frames:
+                self._place(self._streams[name].source, voice, level)
+                self._streams[name].add(frames, OUTPUT_RATE)
 
     def play(self, mix: Mix, seconds: float) -> None:
         """`seconds` have passed since the last mix. The loudest voices play, if there are too many."""
@@ -121,12 +147,15 @@ class Mixer:
         self._free.append(channel.source)
 
     def _shape(self, channel: _Channel) -> None:
-        al, source, voice = self._al, channel.source, channel.voice
+        voice = channel.voice
         shape = round(voice.level, 1), round(voice.muffle, 1), voice.radius, voice.pitch, *voice.towards
-        if shape == channel.shaped:
-            return
-        channel.shaped = shape
-        al.alSourcef(source, al.AL_GAIN, 10 ** (voice.level / 20) / self._buffer(voice.clip)[1])
+        if shape != channel.shaped:
+            channel.shaped = shape
+            self._place(channel.source, voice, self._buffer(voice.clip)[1])
+
+    def _place(self, source: int, voice: Voice, own_loudness: float) -> None:
+        al = self._al
+        al.alSourcef(source, al.AL_GAIN, 10 ** (voice.level / 20) / own_loudness)
         al.alSourcef(source, al.AL_PITCH, voice.pitch)
         al.alSourcef(source, al.AL_SOURCE_RADIUS, voice.radius)
         al.alSource3f(source, al.AL_POSITION, *voice.towards)

@@ -27,6 +27,12 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "alcMakeContextCurrent": (c_char, c_void_p),
     "alcDestroyContext": (None, c_void_p),
     "alcGetEnumValue": (c_int, c_void_p, c_char_p),
+    "alcGetString": (c_void_p, c_void_p, c_int),
+    "alcGetIntegerv": (None, c_void_p, c_int, c_int, c_void_p),
+    "alcCaptureOpenDevice": (c_void_p, c_char_p, c_uint, c_int, c_int),
+    "alcCaptureStart": (None, c_void_p),
+    "alcCaptureSamples": (None, c_void_p, c_void_p, c_int),
+    "alcCaptureCloseDevice": (c_char, c_void_p),
     "alGetError": (c_int,),
     "alDistanceModel": (None, c_int),
     "alListenerf": (None, c_int, c_float),
@@ -40,6 +46,9 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "alSource3f": (None, c_uint, c_int, c_float, c_float, c_float),
     "alGetSourcei": (None, c_uint, c_int, c_void_p),
     "alSourcePlay": (None, c_uint),
+    "alSourcePause": (None, c_uint),
+    "alSourceQueueBuffers": (None, c_uint, c_int, c_void_p),
+    "alSourceUnqueueBuffers": (None, c_uint, c_int, c_void_p),
     "alSourceStop": (None, c_uint),
     "alGenFilters": (None, c_int, c_void_p),
     "alFilteri": (None, c_uint, c_int, c_int),
@@ -79,10 +88,13 @@ class OpenAL:
         getattr(self, f"alGen{kind}")(1, ctypes.byref(made))
         return made.value
 
+    def source_number(self, source: int, what: int) -> int:
+        value = c_int()
+        self.alGetSourcei(source, what, ctypes.byref(value))
+        return value.value
+
     def playing(self, source: int) -> bool:
-        state = c_int()
-        self.alGetSourcei(source, self.AL_SOURCE_STATE, ctypes.byref(state))
-        return bool(state.value == self.AL_PLAYING)
+        return bool(self.source_number(source, self.AL_SOURCE_STATE) == self.AL_PLAYING)
 
 
 def _quieten_alsa() -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from net.voice.rules import PUBLIC_ADDRESS
 from sim.feed import Reading
 from sim.ship.layout import Layout
 from sim.snapshot import Event, Snapshot
@@ -16,6 +17,7 @@ from vr_app.sound.mixer import OUTPUT_RATE, Mixer, open_mixer
 from vr_app.sound.openal import NoSoundError
 from vr_app.sound.soundscape import Soundscape
 from vr_app.sound.voice import Ear
+from vr_app.voice.hearing import Hearing
 
 _TURN = 1 / 60  # s between looks at the head
 _MIX = 0.045  # s between looks at the world, which ticks no faster
@@ -26,12 +28,14 @@ _PATIENCE = 2.0  # s for a device to close
 class Sound:
     """What the frame loop last told. Telling costs it a few stores, and never waits."""
 
-    def __init__(self) -> None:
-        self._latest: tuple[Snapshot, Ear, float, bool] | None = None
+    def __init__(self, hearing: Hearing | None = None) -> None:
+        self.hearing = hearing  # of a team's talk
+        self._latest: tuple[Snapshot, Ear | None, float, bool] | None = None
         self._events: deque[Event] = deque(maxlen=_MOST_EVENTS)
         self._unmixed = _MIX
 
-    def hear(self, reading: Reading, ear: Ear, volume: float = 1.0, *, paused: bool = False) -> None:
+    def hear(self, reading: Reading, ear: Ear | None, volume: float = 1.0, *, paused: bool = False) -> None:
+        """With no ear, as at the station, only talk is heard."""
         self._events.extend(reading.events)
         self._latest = reading.latest, ear, volume, paused
 
@@ -40,14 +44,21 @@ class Sound:
         if self._latest is None:
             return
         snapshot, ear, volume, paused = self._latest
-        mixer.pause(paused)
-        if paused:
+        mixer.pause(paused and not self.hearing)
+        mixer.face(ear.axes if ear else np.eye(3), volume)
+        speech = self.hearing.listen(snapshot, ear, seconds) if self.hearing else {}
+        if self.hearing:
+            mixer.freeze(paused)
+            mixer.speak(speech)
+        if paused or ear is None:
             return
-        mixer.face(ear.axes, volume)
         self._unmixed += seconds
         if self._unmixed >= _MIX:
             events = [self._events.popleft() for _ in range(len(self._events))]
-            mixer.play(soundscape.listen(snapshot, events, ear, self._unmixed), self._unmixed)
+            mix = soundscape.listen(snapshot, events, ear, self._unmixed)
+            if any(each.voice.clip == PUBLIC_ADDRESS for each in speech.values()):
+                mix.held.pop("alarm", None)
+            mixer.play(mix, self._unmixed)
             self._unmixed = 0.0
 
 

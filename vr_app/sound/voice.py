@@ -33,6 +33,14 @@ class Voice(NamedTuple):
     from_start: bool = False  # otherwise a loop joins anywhere, so that two of a kind do not sound as one
 
 
+class Speech(NamedTuple):
+    """Someone's live voice."""
+
+    voice: Voice  # whose clip is the channel
+    frames: list[NDArray[np.float32]]  # what follows the last, at the mixer's rate
+    loudness: float  # of the samples that are to have the voice's level
+
+
 class Mix(NamedTuple):
     held: dict[str, Voice]  # each plays for as long as its name is here
     struck: list[Voice]  # each plays once, to its end

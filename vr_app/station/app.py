@@ -14,10 +14,13 @@ from vr_app.cli.drill import dated_folder
 from vr_app.cli.terminal import tell
 from vr_app.display import ClosedError, UnavailableError
 from vr_app.drill import Options, Restart, run_drill
+from vr_app.settings import load_settings
 from vr_app.station.display import StationDisplay, open_station
 from vr_app.station.panels import make_panels
+from vr_app.station.radio import listening
 from vr_app.station.session import Session
 from vr_app.station.station import Replay, Start, Station
+from vr_app.voice.replay import recorded_hearing
 from vr_app.waiting import Made, Progress, Unseen, Waiter
 
 _FAILED = 1  # a higher status tells of a signal
@@ -135,6 +138,7 @@ def _replay(request: Replay, station: Station, display: StationDisplay) -> None:
         with (
             contextlib.suppress(ClosedError),  # a closed window says so again at its next reading
             ShownSmoke(scenario.layout, scenario.videos) as smoke,
+            listening(session, recorded_hearing(feed), load_settings().volume),
             display.supervising(session),
         ):
             display.watch(session, smoke, lambda: False)

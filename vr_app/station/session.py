@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from haptics.vest import Vest
 from sim.commands import Command, Pause
@@ -10,6 +11,9 @@ from sim.scenario.model import Scenario
 from sim.snapshot import Bump, Deed, Event, Order, Snapshot, Struck
 from sim.worker import HEEDED_IN_A_PAUSE
 from vr_app.station.census import Census
+
+if TYPE_CHECKING:
+    from vr_app.voice.intercom import Intercom
 
 _SENDER = "instructor"
 _MOST_EVENTS = 200
@@ -25,6 +29,8 @@ class Session:
         self.waiting: list[str] = []  # what was sent in this pause and needs the world to go on, in words
         self.ended = False  # the instructor has asked for the end
         self.vest: Vest | None = None
+        self.intercom: Intercom | None = None  # of an instructor or an observer in a team drill
+        self.on_reading: Callable[[Reading], None] | None = None
         self.devices: Callable[[], str] | None = None  # the state of a headset and its controllers, in words
         self.has_player = False  # who moves in real time, so the speed must stay as it is
 
@@ -44,6 +50,8 @@ class Session:
         if self.paused and not reading.paused:  # the trainee's own pause has ended within the instructor's
             self.feed.set_paused(True)
         self.reading = reading
+        if self.on_reading:
+            self.on_reading(reading)
         if not self.held:
             self.waiting.clear()
         self.census.take(reading.latest)

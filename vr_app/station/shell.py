@@ -19,6 +19,7 @@ from vr_app.station.cameras import Cameras, Shot
 from vr_app.station.gui import Gui
 from vr_app.station.panels import make_panels
 from vr_app.station.plan import Plan
+from vr_app.station.radio import work_radio_key
 from vr_app.station.session import Session
 from vr_app.station.stage import Stage
 from vr_app.station.station import Panel, Replay, Station
@@ -105,6 +106,7 @@ class Shell:
         news = told or (_HINTS.get(views.cameras.shot, _HINT) if views else "")
         foot = imgui.calc_text_size(news or " ", wrap_width=width).y + imgui.get_style().item_spacing.y
         if session and views:
+            work_radio_key(session)
             _show_bar(session, views.cameras)
             side = min(_SIDE * unit, 0.4 * width)
             imgui.begin_child("views", imgui.ImVec2(width - side - unit / 2, -foot), window_flags=_FIXED)
