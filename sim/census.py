@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.behaviour.chronicle import Chronicle
 from sim.behaviour.mind import Cue
@@ -43,12 +44,17 @@ class Entry(NamedTuple):
         return self.cause is not None and self.outcome != "dead"
 
 
+def counted_rows(world: World) -> NDArray[np.intp]:
+    """Everyone but the trainees, the spares, and the bots whose posts trainees hold."""
+    return np.delete(np.arange(len(world.crowd.listed)), world.relieved)
+
+
 def take_census(world: World) -> list[Entry]:
-    """An entry for each passenger."""
-    harms = zip(world.crowd.listed, world.harm.causes(), world.harm.hazards(), _conducts(world), strict=False)
+    """An entry for each of the `counted_rows`."""
+    harms = list(zip(world.crowd.listed, world.harm.causes(), world.harm.hazards(), _conducts(world), strict=False))
     return [
         Entry(PERSON_TYPES[row["person_type"]].category, *outcome_of(world, row), cause, hazard, conduct)
-        for row, cause, hazard, conduct in harms
+        for row, cause, hazard, conduct in (harms[index] for index in counted_rows(world))
     ]
 
 
@@ -60,7 +66,7 @@ def outcome_of(world: World, row: Row) -> tuple[str, str | None, float | None]:
 
 
 def breakdown(world: World, census: Sequence[Entry]) -> dict[str, Any]:
-    rows = world.crowd.listed
+    rows = world.crowd.rows[counted_rows(world)]
     late = np.array([bool(group.entry_times) for group in world.groups], np.bool_)[rows["group"]]
     out = [entry for entry in census if entry.exit is not None]
     hurt = {

@@ -44,7 +44,7 @@ class Interventions:
         """The scenario is that of the crowd, with its spares."""
         self._scenario, self._crowd, self._trainees, self._behaviour = scenario, crowd, trainees, behaviour
         self._events = events
-        self._placings = np.zeros(len(trainees), _PLACING)
+        self.placings = np.zeros(len(trainees), _PLACING)
         self._vests_stopped = np.zeros(1, np.bool_)
 
     @property
@@ -52,7 +52,7 @@ class Interventions:
         return bool(self._vests_stopped[0])
 
     def changing_arrays(self) -> tuple[Rows, ...]:
-        return self._placings, self._vests_stopped
+        return self.placings, self._vests_stopped
 
     def apply(self, command: Intervention, time: float) -> None:
         match command:
@@ -67,14 +67,23 @@ class Interventions:
 
     def admits(self, pose: MoveAvatar) -> bool:
         """Poses that were on their way when the body was put elsewhere must not take it back."""
-        placing = self._placings[pose.avatar]
+        placing = self.placings[pose.avatar]
         if placing["awaited"]:
             place = self._trainees[pose.avatar].body.pose.place
             placing["awaited"] = pose.place.space != place.space or math.dist(pose.place[1:], place[1:]) > _CAUGHT_UP
         return not placing["awaited"]
 
+    def put(self, avatar: int, place: Place, heading: float | None = None) -> None:
+        """Moves a body, and counts that among its placings so that the trainee's side follows."""
+        trainee = self._trainees[avatar]
+        pose = msgspec.structs.replace(trainee.body.pose, place=place, wish=(0.0, 0.0))
+        trainee.body.pose = pose if heading is None else msgspec.structs.replace(pose, heading=heading)
+        row = self._crowd.rows[trainee.index]  # at once, or the jump would count as a run and a climb
+        row["space"], row["x"], row["y"], row["z"] = place
+        self.placings[avatar] = self.placings["count"][avatar] + 1, True
+
     def show(self, avatars: Sequence[Avatar]) -> tuple[Avatar, ...]:
-        counts = self._placings["count"].tolist()
+        counts = self.placings["count"].tolist()
         return tuple(
             dataclasses.replace(avatar, placings=count) if count else avatar
             for avatar, count in zip(avatars, counts, strict=True)
@@ -85,11 +94,7 @@ class Interventions:
         if trainee.state != PersonState.WALKING:
             return
         x, y = standing_point(layout, command.room, command.position)
-        place = Place(command.room, float(x), float(y), layout.spaces[command.room].elevation)
-        trainee.body.pose = msgspec.structs.replace(trainee.body.pose, place=place, wish=(0.0, 0.0))
-        row = self._crowd.rows[trainee.index]  # at once, or the jump would count as a run and a climb
-        row["space"], row["x"], row["y"], row["z"] = place
-        self._placings[command.avatar] = self._placings["count"][command.avatar] + 1, True
+        self.put(command.avatar, Place(command.room, float(x), float(y), layout.spaces[command.room].elevation))
 
     def _place_people(self, command: PlacePeople, time: float) -> None:
         """As many as there are spare rows and floor for."""

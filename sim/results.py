@@ -10,11 +10,12 @@ import numpy as np
 
 from files.output import replacing, write_csv, write_text
 from sim.avatar import Trainee
-from sim.census import Entry, breakdown, outcome_of, take_census
+from sim.census import Entry, breakdown, counted_rows, outcome_of, take_census
 from sim.clock import TICKS_PER_SECOND
 from sim.crowd.population import PERSON_TYPES
 from sim.harm import CAUSES
 from sim.snapshot import PersonState
+from sim.team.team import Team
 from sim.traffic.hotspots import hotspots
 from sim.world import World
 
@@ -50,7 +51,11 @@ def write_results(world: World, folder: Path, extra: Mapping[str, object] | None
     census = take_census(world)
     summary = {**_summarise(world, census), **(extra or {})}
     write_text(folder / SUMMARY, json.dumps(summary, indent=2) + "\n")
-    write_csv(folder / PEOPLE, _COLUMNS, (_person(world, index, entry) for index, entry in enumerate(census)))
+    write_csv(
+        folder / PEOPLE,
+        _COLUMNS,
+        (_person(world, index, entry) for index, entry in zip(counted_rows(world).tolist(), census, strict=True)),
+    )
     return summary
 
 
@@ -60,12 +65,12 @@ def summarise(world: World) -> dict[str, Any]:
 
 def people_rows(world: World) -> list[dict[str, Any]]:
     """The rows of `people.csv`, by column."""
-    census = enumerate(take_census(world))
+    census = zip(counted_rows(world).tolist(), take_census(world), strict=True)
     return [dict(zip(_COLUMNS, _person(world, index, entry), strict=True)) for index, entry in census]
 
 
 def _summarise(world: World, census: Sequence[Entry]) -> dict[str, Any]:
-    rows, goals = world.crowd.listed, world.scenario.layout.ship.goals
+    rows, goals = world.crowd.rows[counted_rows(world)], world.scenario.layout.ship.goals
     out = rows[np.isin(rows["state"], (PersonState.EXITED, PersonState.MUSTERED))]
     deaths = Counter(entry.cause for entry in census if entry.outcome == "dead")
     injuries = Counter(entry.cause for entry in census if entry.injured)
@@ -88,11 +93,26 @@ def _summarise(world: World, census: Sequence[Entry]) -> dict[str, Any]:
         **breakdown(world, census),
         **hotspots(world.traffic, world.scenario.layout, (last_out or world.time) - (world.alarm_time or 0.0)),
     }
-    if world.trainees:
-        summary["trainee"], *others = (_fate(world, trainee) for trainee in world.trainees)
+    avatars = world.team.boarded if world.team else range(len(world.trainees))
+    if world.team:
+        summary["trainees"] = [_team_member(world, world.team, avatar) for avatar in avatars]
+    if avatars:
+        summary["trainee"], *others = (_fate(world, world.trainees[avatar]) for avatar in avatars)
         if others:
             summary["other_trainees"] = others
     return summary
+
+
+def _team_member(world: World, team: Team, avatar: int) -> dict[str, Any]:
+    berth, post = team.berths[avatar], team.post_of(avatar)
+    return {
+        "name": berth.name,
+        "avatar": avatar,
+        "role": world.crewing.role_of(avatar).name,
+        "post": post and post.name,
+        "away": not berth.is_taken,
+        **_fate(world, world.trainees[avatar]),
+    }
 
 
 def _fate(world: World, trainee: Trainee) -> dict[str, Any]:
@@ -122,16 +142,21 @@ def describe(summary: Mapping[str, Any]) -> str:
         used = ", ".join(f"{name} {count}" for name, count in summary["exits"].items() if count)
         lines.append(f"The last was out at {_clock(summary['evacuation_time'])}. By exit: {used}.")
     lines += _describe_traffic(summary)
-    if trainee := summary.get("trainee"):
-        health = f"with {trainee['health']:.0%} health"
-        match trainee["outcome"]:
-            case "evacuated":
-                lines.append(f"The trainee reached {trainee['exit']} at {_clock(trainee['time'])}, {health}.")
-            case "dead":
-                lines.append(f"The trainee was overcome at {_clock(trainee['time'])} (cause: {trainee['cause']}).")
-            case _:
-                lines.append(f"The trainee was still aboard, {health}.")
+    if team := [member for member in summary.get("trainees", ()) if "outcome" in member]:
+        lines += [f"{member['name']} {_describe_fate(member)}." for member in team]
+    elif trainee := summary.get("trainee"):
+        lines.append(f"The trainee {_describe_fate(trainee)}.")
     return "\n".join(lines)
+
+
+def _describe_fate(trainee: Mapping[str, Any]) -> str:
+    health = f"with {trainee['health']:.0%} health"
+    match trainee["outcome"]:
+        case "evacuated":
+            return f"reached {trainee['exit']} at {_clock(trainee['time'])}, {health}"
+        case "dead":
+            return f"was overcome at {_clock(trainee['time'])} (cause: {trainee['cause']})"
+    return f"{'left before the end' if trainee.get('away') else 'was still aboard'}, {health}"
 
 
 def _describe_traffic(summary: Mapping[str, Any]) -> list[str]:

@@ -46,6 +46,7 @@ from sim.exposure import Exposure
 from sim.harm import Harm
 from sim.interventions import Interventions
 from sim.kernel import Rows
+from sim.radio import Radio, SavedRadio
 from sim.scenario.manning import with_stand_in
 from sim.scenario.model import Scenario
 from sim.security.incident import Incident, SavedIncident
@@ -53,6 +54,10 @@ from sim.ship.model import DoorState
 from sim.ship.walls import build_walls
 from sim.snapshot import Alarm, Announcement, Event, Order, People, PersonState, Snapshot, Struck
 from sim.surroundings import SLOW_TICKS, SavedSurroundings, Surroundings
+from sim.team.relief import Relief
+from sim.team.team import Berth, Team
+from sim.team.touch import TAP
+from sim.team.umpire import Umpire, is_sound
 from sim.traffic.tally import Traffic
 
 _SCENARIO = "scenario"  # as a sender
@@ -71,6 +76,8 @@ class SavedWorld:
     bodies: tuple[Body, ...]
     landmarks: Rows | None
     crewing: SavedCrewing
+    radio: SavedRadio
+    berths: Sequence[Berth]
     incident: SavedIncident | None = None
 
 
@@ -83,11 +90,11 @@ class Witness(Protocol):
 
 
 class World:
-    def __init__(self, scenario: Scenario, avatars: int = 0, spare: int = 0) -> None:
-        """`spare` is the most people that an instructor can add."""
+    def __init__(self, scenario: Scenario, avatars: int = 0, spare: int = 0, team: bool = False) -> None:
+        """`spare` is the most people that an instructor can add. A `team`'s avatars are absent until boarded."""
         scenario = scenario if avatars else with_stand_in(scenario)
         self.scenario, self.spare = scenario, spare
-        scenario = with_spares(scenario, spare)
+        scenario = with_spares(with_stand_in(scenario) if team else scenario, spare)
         self.groups = scenario.groups
         self.walls = cached(scenario.layout.ship, build_walls, scenario.layout)
         self.doors = make_doors(scenario.layout, scenario.door_flow_cap)
@@ -106,9 +113,12 @@ class World:
         self._interventions = Interventions(scenario, self.crowd, self.trainees, self.behaviour, self._events)
         setting = self.behaviour.setting if self.behaviour else None
         stage = setting.stage if setting else None
-        site = Site(scenario, self.crowd, stage, self._around.atmosphere, self.harm, self._apply, self._people)
+        self._radio, air = Radio(scenario.layout, self.trainees, self._events), self._around.atmosphere
+        site = Site(scenario, self.crowd, stage, air, self.harm, self._apply, self._people, self._radio.dead)
         self.crewing = Crewing(site, setting, self.trainees, self._events)
-        self._exposure.masked[self.crewing.masked] = True
+        self._umpire = Umpire(self.crowd.scene, self.trainees, self._interventions)
+        self.team = self._make_team() if team else None
+        self._hand_out_masks()
         self._incident: Incident | None = None
         if scenario.security and self.behaviour:
             self._incident = Incident(scenario.security, site, self.behaviour, self.crewing, self.trainees)
@@ -137,13 +147,25 @@ class World:
             return True
         if any(each.state == PersonState.WALKING and not self._is_detained(n) for n, each in enumerate(self.trainees)):
             return False
-        return self.crowd.unaccounted == self.crewing.casualties.stranded or self._is_at_a_standstill()
+        if self.team and self.team.is_awaited(self.tick):
+            return False
+        return (
+            self.crowd.unaccounted - len(self.relieved) == self.crewing.casualties.stranded
+            or self._is_at_a_standstill()
+        )
+
+    @property
+    def relieved(self) -> list[int]:
+        """The rows of the bots whose posts the people of a team hold."""
+        return self.team.relieved if self.team else []
 
     @property
     def untaken_events(self) -> tuple[Event, ...]:
         return tuple(self._events)
 
     def send(self, command: Command, sender: str) -> None:
+        if self.team and not self._is_sound(command):
+            return
         self._sent.append(stamped := Stamped(self.tick, sender, command))
         if self.witness:
             self.witness.sent(stamped)
@@ -192,9 +214,13 @@ class World:
     def snapshot(self) -> Snapshot:
         openings, around = self.doors.openings, self._around
         people = self._people()
+        if self.team:
+            people.state[self.team.standing_in] = (
+                PersonState.ABSENT
+            )  # each is shown as the avatar that it stands in for
         for column in people:
             column.flags.writeable = False
-        avatars = self.crewing.views()
+        avatars = (self.team or self.crewing).views()
         return Snapshot(
             tick=self.tick,
             people=people,
@@ -216,6 +242,7 @@ class World:
             room_tags=tuple(self.crewing.tags.rooms.items()),
             triage_tags=tuple(self.crewing.tags.people.items()),
             vests_stopped=self._interventions.vests_stopped,
+            radio_dead=self._radio.dead_spaces,
         )
 
     def save(self) -> SavedWorld:
@@ -228,6 +255,8 @@ class World:
             tuple(dataclasses.replace(trainee.body) for trainee in self.trainees),
             self.behaviour.save() if self.behaviour else None,
             self.crewing.save(),
+            self._radio.save(),
+            self.team.save() if self.team else (),
             self._incident.save() if self._incident else None,
         )
 
@@ -236,6 +265,10 @@ class World:
         self.tick, self.alarm_time = saved.tick, saved.alarm_time
         self._around.restore(saved.surroundings)
         self.crewing.restore(saved.crewing)
+        self._radio.restore(saved.radio)
+        if self.team:
+            self.team.restore(saved.berths)
+        self._hand_out_masks()
         if self._incident and saved.incident:
             self._incident.restore(saved.incident)
         self._scripted = collections.deque(stamped for stamped in saved.pending if stamped.sender == _SCENARIO)
@@ -248,6 +281,20 @@ class World:
         for trainee, body in zip(self.trainees, saved.bodies, strict=True):
             trainee.body = dataclasses.replace(body)
 
+    def _make_team(self) -> Team:
+        relief = Relief(self.crowd, self.behaviour)
+        return Team(self.scenario, self.crowd, self.trainees, self.crewing, relief, self._interventions, self._events)
+
+    def _hand_out_masks(self) -> None:
+        self._exposure.masked[:] = False
+        self._exposure.masked[self.crewing.masked] = True
+
+    def _is_sound(self, command: Command) -> bool:
+        avatar = getattr(command, "avatar", None)
+        if avatar is not None and not 0 <= avatar < len(self.trainees):
+            return False
+        return not isinstance(command, MoveAvatar | ShowLimbs) or is_sound(command, len(self.scenario.layout.spaces))
+
     def _people(self) -> People:
         return self.behaviour.show(self.crowd.people(), self.tick) if self.behaviour else self.crowd.people()
 
@@ -255,7 +302,7 @@ class World:
         minds = self.behaviour.changing_arrays() if self.behaviour else ()
         bodies = (*self.crowd.changing_arrays(), self.harm.doses, self.harm.toxic_in_smoke, self._exposure.felt)
         others = (*self.traffic.tally, *self._interventions.changing_arrays(), self._counterflow.versions)
-        return (*self.doors, *bodies, *minds, *others)
+        return (*self.doors, *bodies, *minds, *others, self._radio.dead, *self._umpire.changing_arrays())
 
     def _compile(self) -> None:
         """Compiles the tick now, on a first run, so that it does not hold up the first frames."""
@@ -277,6 +324,8 @@ class World:
         self._sent.clear()
 
     def _apply(self, command: Command) -> None:
+        if self.team and self._apply_to_team(self.team, command):
+            return
         match command:
             case MoveAvatar():
                 if self._interventions.admits(command) and not self._is_detained(command.avatar):
@@ -301,13 +350,39 @@ class World:
                 self._events.append(blast := self._around.explode(command, self.time))
                 if self.behaviour:
                     self.behaviour.hear(blast)
+            case Transmit() | FailRadio():
+                self._radio.apply(command, self.time)
+            case ShowLimbs() | Board() | Leave():
+                pass  # they mean nothing without a team
             case Shoot():
                 if self._incident:
                     self._incident.shoot(command)
-            case ShowLimbs() | Board() | Leave() | Transmit() | FailRadio():
-                raise NotImplementedError(command)
             case _:
                 self._around.apply(command, self.time)
+
+    def _apply_to_team(self, team: Team, command: Command) -> bool:
+        """Whether that is all there is to do with it."""
+        match command:
+            case Board():
+                team.board(command, self.tick)
+                self._hand_out_masks()
+            case Leave():
+                self._radio.cut_off(command.avatar, self.time)
+                team.leave(command, self.tick)
+            case ShowLimbs(avatar=by) | Perform(avatar=by) | GiveOrder(avatar=by) | Shoot(avatar=by) if (
+                by is not None and not team.berths[by].is_taken
+            ):
+                pass  # it was on its way when its sender dropped out
+            case MoveAvatar():
+                if not self._is_detained(command.avatar):
+                    self._umpire.judge(command, self.tick)
+            case ShowLimbs():
+                team.show_limbs(command, self.tick)
+            case Perform(task=task) if task == TAP:
+                team.tap(command, self.tick)
+            case _:
+                return False
+        return True
 
     def _direct(self, command: Direction) -> None:
         if isinstance(command, Announce):
@@ -327,6 +402,9 @@ class World:
             self.behaviour.ways_changed()
 
     def _follow_trainees(self) -> None:
+        if self.team:
+            self._umpire.step()
+        self._radio.step()
         self.crewing.settle_duty()
         self._events += [bump for trainee in self.trainees if (bump := trainee.follow_pose(self.tick))]
 

@@ -121,6 +121,8 @@ class Accounts:
         return Suggestion(3, "Report how many are here", tuple(str(each) for each in counts if each >= 0))
 
     def _report(self, member: Member, station: int, answer: str | None) -> Outcome:
+        if self._site.radio_dead[self._site.where(member)[0]]:
+            return refusal("Your radio is dead here")
         outcome = self._report_work(member, answer) if station == NONE else self._report_count(member, station, answer)
         member.notes.has_reported |= outcome.done
         return outcome

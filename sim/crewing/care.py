@@ -50,6 +50,10 @@ class Care:
             wish(wishes, person, Want.PERSON, Activity.HELPED, member.index, reach=_ON_THE_ARM)
         wishes["pace"][person] = 1.0
 
+    def release(self, member: Member) -> None:
+        if member.notes.helping is not None:
+            self._let_go(member, member.notes.helping, None)
+
     def pace(self, member: Member) -> float:
         """The share of their speed that is left to someone who is helping another along."""
         if member.notes.helping is None:

@@ -51,7 +51,7 @@ class Casualties:
         if (stage := self._site.stage) is None:
             return
         for index in self.lying:
-            if index not in helped and stage.people["state"][index] <= WALKING:
+            if index not in helped and WAITING <= stage.people["state"][index] <= WALKING:
                 stage.people["state"][index], stage.minds["start_at"][index] = WAITING, np.inf
                 stage.wishes["want"][index, : Motive.ORDER.value + 1] = Want.NOTHING.value
 

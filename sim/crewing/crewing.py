@@ -17,14 +17,14 @@ from sim.crewing.casualties import Casualties
 from sim.crewing.member import Doing, Member, Notebook, Outcome, Task, refusal
 from sim.crewing.rooms import RoomWork
 from sim.crewing.site import Site, Tags
-from sim.crowd.person import WALKING
+from sim.crowd.person import ABSENT, WALKING
 from sim.crowd.population import PERSON_TYPES
 from sim.crowd.waypoints import NONE
 from sim.scenario.posts import EQUIPMENT_FOR, Post, Role
 from sim.ship.model import DoorState
 from sim.snapshot import Avatar, Deed, Event, Offer
 
-SavedCrewing = tuple[float, bool, Tags, list[Notebook]]
+SavedCrewing = tuple[float, bool, Tags, list[Notebook], list[tuple[Role, Post | None]]]
 
 _USED_UP = ("extinguisher", "lifejacket", "triage-tag", "restraint", "firelighter", "charge")
 _BOTS_TICK = 17  # of each second; one on which little else is due
@@ -79,12 +79,39 @@ class Crewing:
         member = self._players[command.avatar]
         self._record(member, command.task, *self._try(member, command.task, command.subject, command.answer))
 
+    def enlist(self, avatar: int, role: Role, post: Post | None) -> None:
+        player = self._players[avatar]
+        player.role, player.post, player.notes = role, post, Notebook(dict(role.equipment))
+
+    def role_of(self, avatar: int) -> Role:
+        return self._players[avatar].role
+
+    def bot_at(self, post: Post) -> int | None:
+        """Its row."""
+        return next((bot.index for bot in self._bots if bot.post is post), None)
+
+    def take_over(self, avatar: int, bot: int, *, is_new: bool) -> None:
+        """With what the bot has left and has learned. A newcomer has still to report, whatever it has said."""
+        notes = self._players[avatar].notes = copy.deepcopy(self._bot_in(bot).notes)
+        if is_new:
+            notes.has_reported = notes.has_handed_over = False
+
+    def hand_over(self, avatar: int, bot: int | None) -> None:
+        """A trainee lets go of whoever they were helping, and the bot in this row goes on with their work."""
+        player = self._players[avatar]
+        if self._care:
+            self._care.release(player)
+        if bot is not None and self._routine:
+            member = self._bot_in(bot)
+            member.notes = dataclasses.replace(copy.deepcopy(player.notes), room=None, has_stood_down=False)
+            self._routine.take_post(member)
+
     def settle_duty(self) -> None:
-        for member, trainee in zip(self._players, self._trainees, strict=True):
+        for member, trainee in self._aboard():
             trainee.is_on_duty = self._accounts.is_on_duty(member)
 
     def step(self, tick: int) -> None:
-        for member, trainee in zip(self._players, self._trainees, strict=True):
+        for member, trainee in self._aboard():
             member.notes.entered.add(trainee.body.pose.place.space)
             if self._care:
                 self._care.lead_on(member)
@@ -99,14 +126,27 @@ class Crewing:
         """Each trainee's body, with its role and what it could do now."""
         return [self._show(*each) for each in zip(self._players, self._trainees, strict=True)]
 
+    def view(self, avatar: int) -> Avatar:
+        return self._show(self._players[avatar], self._trainees[avatar])
+
     def save(self) -> SavedCrewing:
         site, notebooks = self._site, [member.notes for member in (*self._players, *self._bots)]
-        return copy.deepcopy((site.time, site.alarm_sounds, site.tags, notebooks))
+        posts = [(player.role, player.post) for player in self._players]
+        return site.time, site.alarm_sounds, copy.deepcopy(site.tags), copy.deepcopy(notebooks), posts
 
     def restore(self, saved: SavedCrewing) -> None:
-        self._site.time, self._site.alarm_sounds, self._site.tags, notebooks = copy.deepcopy(saved)
+        self._site.time, self._site.alarm_sounds, self._site.tags, notebooks = copy.deepcopy(saved[:4])
+        for player, (role, post) in zip(self._players, saved[4], strict=True):
+            player.role, player.post = role, post
         for member, notes in zip((*self._players, *self._bots), notebooks, strict=True):
             member.notes = notes
+
+    def _aboard(self) -> list[tuple[Member, Trainee]]:
+        states = self._site.rows["state"][len(self._site.people) :].tolist()
+        return [(self._players[avatar], self._trainees[avatar]) for avatar, it in enumerate(states) if it != ABSENT]
+
+    def _bot_in(self, row: int) -> Member:
+        return next(bot for bot in self._bots if bot.index == row)
 
     def _show(self, member: Member, trainee: Trainee) -> Avatar:
         avatar = trainee.view()

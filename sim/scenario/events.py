@@ -13,6 +13,7 @@ from sim.commands import (
     Command,
     Explode,
     Extinguish,
+    FailRadio,
     LetInWater,
     Message,
     PlaceAvatar,
@@ -135,6 +136,14 @@ def _explosion(event: _Event) -> Explode:
     return Explode(*event.place(), event.table.choice("size", event.effects.explosions, "medium"))
 
 
+def _radio(failed: bool, event: _Event) -> FailRadio:
+    table, places = event.table, event.places
+    for key in ("decks", "rooms"):
+        if key in table and not table.texts(key):
+            table.fail(f'"{key}" is empty. Name some, or remove it to mean the whole ship.')
+    return FailRadio(failed, table.indices("decks", places.decks), table.indices("rooms", places.rooms))
+
+
 _ACTIONS: dict[str, tuple[tuple[str, ...], Callable[[_Event], Command | Sequence[Command]]]] = {
     "alarm": ((), lambda event: SoundAlarm()),
     "open-door": (("door",), partial(_door, DoorState.OPEN)),
@@ -160,6 +169,8 @@ _ACTIONS: dict[str, tuple[tuple[str, ...], Callable[[_Event], Command | Sequence
     "announce": (ANNOUNCEMENT_KEYS, lambda event: read_announcement(event.table, event.places)),
     "barrier": (BARRIER_KEYS, lambda event: read_barriers(event.table, event.places, up=True)),
     "remove-barrier": (BARRIER_KEYS, lambda event: read_barriers(event.table, event.places, up=False)),
+    "fail-radio": (("decks", "rooms"), partial(_radio, True)),
+    "restore-radio": (("decks", "rooms"), partial(_radio, False)),
     "message": (("text",), lambda event: Message(event.table.text("text"))),
     "bookmark": (("note",), lambda event: Bookmark(event.table.text("note"))),
     "place-trainee": (_PLACE, lambda event: PlaceAvatar(0, *event.place())),

@@ -42,6 +42,7 @@ class Manifest(msgspec.Struct):
     avatars: Annotated[int, msgspec.Meta(ge=0, le=64)]
     spare: Annotated[int, msgspec.Meta(ge=0, le=MOST_PEOPLE)]
     files: Annotated[list[_Copy], msgspec.Meta(min_length=1)]  # the scenario's own is the first
+    team: bool = False
 
 
 def write_folder(world: World, folder: Path) -> None:
@@ -58,7 +59,14 @@ def write_folder(world: World, folder: Path) -> None:
             write_text(folder / file, source.text)
         copies.append(_Copy(source.kind, source.name, file))
     manifest = Manifest(
-        FORMAT, scenario.name, scenario.seed, scenario.time_limit, len(world.trainees), world.spare, copies
+        FORMAT,
+        scenario.name,
+        scenario.seed,
+        scenario.time_limit,
+        len(world.trainees),
+        world.spare,
+        copies,
+        bool(world.team),
     )
     write_text(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)).decode() + "\n")
 

@@ -46,7 +46,7 @@ class Recording:
         self._manifest = read_manifest(folder)
         self.uncut_scenario = read_recorded_scenario(folder, self._manifest)  # with its file's own time limit
         self.scenario = dataclasses.replace(self.uncut_scenario, time_limit=self._manifest.time_limit)
-        self.avatars, self.spare = self._manifest.avatars, self._manifest.spare
+        self.avatars, self.spare, self.team = self._manifest.avatars, self._manifest.spare, self._manifest.team
         self._fitting = Fitting(self.scenario.layout, self.avatars)
         self._frames_of = functools.lru_cache(maxsize=4)(self._unpack_frames)
         records = list(read_records(file_within(folder, JOURNAL)))
@@ -59,7 +59,7 @@ class Recording:
             if self._ends != sorted(set(self._ends)) or self._ends[-1] > tick_at(self.scenario.time_limit):
                 raise ValueError("its moments are out of order")
             results = [record for record in records if record.kind == RESULTS]
-            self._results = unpack_results(results[-1].unpack(), has_trainee=self.avatars > 0)
+            self._results = unpack_results(results[-1].unpack(), None if self.team else self.avatars > 0)
             parts = [unpack_happenings(record.unpack()) for record in records if record.kind == HAPPENINGS]
             commands = [stamped for some, _ in parts for stamped in some if stamped.tick <= self._ends[-1]]
             events = [event for _, some in parts for event in some if not event.time > self.duration]
@@ -91,7 +91,7 @@ class Recording:
     def world_at(self, time: float, progress: Callable[[float], None] | None = None) -> World:
         """The drill's world as it was at the time, for the caller to close."""
         with contextlib.ExitStack() as stack:
-            world = stack.enter_context(World(self.scenario, self.avatars, self.spare))
+            world = stack.enter_context(World(self.scenario, self.avatars, self.spare, self.team))
             self.retrace(world, time, progress)
             stack.pop_all()
         return world

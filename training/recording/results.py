@@ -117,9 +117,10 @@ class _Summary(msgspec.Struct):
     other_trainees: tuple[_Trainee, ...] = ()
 
 
-def unpack_results(content: object, has_trainee: bool) -> Results:
+def unpack_results(content: object, has_trainee: bool | None) -> Results:
+    """`has_trainee` is None for a team drill, which nobody may have joined."""
     results = msgspec.convert(content, Results)
-    if (msgspec.convert(results.summary, _Summary).trainee is not msgspec.UNSET) != has_trainee:
+    if has_trainee not in (None, msgspec.convert(results.summary, _Summary).trainee is not msgspec.UNSET):
         raise ValueError("its results are of another number of trainees")
     for person in results.people:
         msgspec.convert(person, _DosedPerson)

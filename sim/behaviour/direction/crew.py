@@ -52,6 +52,13 @@ class Crew:
             if hand.notes["duty"] != NONE and hand.person["state"] >= WALKING:
                 self._take_turn(hand, tick)
 
+    def start_again(self, index: int) -> None:
+        """The member in this row, if they have duties, goes back to the first."""
+        for hand in self._hands:
+            if hand.index == index:
+                hand.person["bound_for"] = NO_GOAL
+                self._turn_to(hand, 0)
+
     def _take_turn(self, hand: Hand, tick: int) -> None:
         works, notes = self._lists[int(hand.person["group"])], hand.notes
         work, felt = works[notes["duty"]], self._setting.stage.felt[hand.index]
