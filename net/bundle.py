@@ -3,39 +3,16 @@
 import hashlib
 import re
 from pathlib import Path
-from typing import Annotated
-
-import msgspec
 
 from files.errors import InputError
-from sim.scenario.file import LARGEST_SEED
+from net.wire import CHUNK_BYTES, FileEntry, Manifest
 from sim.scenario.model import Scenario
 
 MOST_BYTES = 2 * 2**30  # of all a scenario's files
-CHUNK_BYTES = 2**16
 
 _UNPORTABLE = re.compile(r"[^\w .-]")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)  # to Windows, in whatever folder
 _LONGEST_NAME = 60  # characters, which is under 255 bytes
-
-_Text = Annotated[str, msgspec.Meta(max_length=4096)]
-
-
-class Offered(msgspec.Struct, frozen=True):
-    kind: _Text
-    name: _Text  # by which the scenario asks for it; never used as a path
-    file: _Text  # without its folder. A ship or a role may be called after it
-    sha256: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")]
-    size: Annotated[int, msgspec.Meta(ge=0, le=MOST_BYTES)]
-
-
-class Listing(msgspec.Struct, frozen=True):
-    """All that a guest needs in order to fetch a scenario and read it as the host did."""
-
-    name: _Text
-    seed: Annotated[int, msgspec.Meta(ge=0, le=LARGEST_SEED)]
-    time_limit: Annotated[float, msgspec.Meta(ge=0, le=86_400)]
-    files: Annotated[tuple[Offered, ...], msgspec.Meta(min_length=1, max_length=256)]  # the scenario's own is the first
 
 
 class Bundle:
@@ -48,10 +25,10 @@ class Bundle:
             content = source.path if source.text is None else source.text.encode()
             sha256, size = _measure(content)
             self._contents[sha256] = content
-            files.append(Offered(source.kind, source.name, portable(source.path.name), sha256, size))
+            files.append(FileEntry(source.kind, source.name, portable(source.path.name), size, sha256))
         if sum(file.size for file in files) > MOST_BYTES:
             raise InputError(f"{scenario.source}: its files exceed {MOST_BYTES >> 30} GiB. Use smaller hazard videos.")
-        self.listing = Listing(scenario.name, scenario.seed, scenario.time_limit, tuple(files))
+        self.manifest = Manifest(scenario.name, scenario.seed, scenario.time_limit, tuple(files))
 
     def chunk(self, sha256: str, offset: int, size: int = CHUNK_BYTES) -> bytes:
         """Empty past the end. Raises KeyError for a file that is not on offer, and OSError for one that has gone."""
