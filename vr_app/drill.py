@@ -118,9 +118,7 @@ def board(
     progress.begin("Boarding the passengers")
     compiling = "Compiling the simulation. Only the first drill waits for this, for a minute or two"
     with making_what_lasts(), showing_compilation(functools.partial(_reach, progress, compiling)):
-        world = stack.enter_context(
-            World(scenario, avatars, spare, team=True) if team else World(scenario, avatars, spare)
-        )
+        world = stack.enter_context(World(scenario, avatars, spare, team))
         _reach(progress, "Boarding the passengers", None)
         recorder = stack.enter_context(Recorder(world, options.out))
     if restart:

@@ -88,6 +88,7 @@ class Seat:
         preferences = self.preferences if display.live else None
         trainee = Trainee(session.feed, layout, player.body, self.vest, player.autopilot, preferences)
         trainee.take_role(session.scenario)
+        trainee.urgent = session.notice
         if isinstance(display, FilmDisplay):
             self._start_film(stack, display, player, session.snapshot.time, Track(stack, trainee.sound, layout, tell))
         else:

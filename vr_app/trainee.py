@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Callable
 
 from haptics.hands import Hands
 from haptics.vest import Vest
@@ -89,6 +90,7 @@ class Trainee:
         self._role = ""
         self._attended = self._worn_yet = False
         self.outcome: str | None = None
+        self.urgent: Callable[[], str] = str  # a notice from outside the world, such as of a lost host
         self._since_outcome = 0.0
 
     @property
@@ -290,6 +292,8 @@ class Trainee:
     def _notice(self) -> Picture | None:
         if self.outcome:
             return notice(self.outcome)
+        if not self.menu.is_open and (words := self.urgent()):
+            return notice(words.replace(". ", "\n", 1).rstrip("."))
         if not self._attended and self._in_team:
             return notice("The drill goes on\nPut the headset on to take part")
         if not self._attended:

@@ -16,6 +16,8 @@ from vr_app.cli import (
     debrief,
     drill,
     hazard,
+    host,
+    join,
     lesson,
     replay,
     ship,
@@ -40,6 +42,8 @@ app = typer.Typer(
 )
 app.command()(drill.drill)
 app.command()(station.station)
+app.command()(host.host)
+app.command()(join.join)
 app.command()(debrief.debrief)
 app.command()(replay.replay)
 app.command()(simulate.simulate)

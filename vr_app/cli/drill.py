@@ -24,40 +24,40 @@ class DisplayChoice(StrEnum):
     NONE = "none"
 
 
-_Display = Annotated[
+DisplayFlag = Annotated[
     DisplayChoice,
     typer.Option(case_sensitive=False, help="auto takes the first of these that works. none makes a film."),
 ]
-_NoMirror = Annotated[bool, typer.Option("--no-mirror", help="Do not open the station on the monitor.")]
-_Quality = Annotated[
+NoMirror = Annotated[bool, typer.Option("--no-mirror", help="Do not open the station on the monitor.")]
+Quality = Annotated[
     QualityChoice | None,
     typer.Option(case_sensitive=False, help="Of the picture. auto suits the graphics card. Default: as saved."),
 ]
-_Autopilot = Annotated[bool, typer.Option("--autopilot", help="Let the program play the trainee.")]
-_Duration = Annotated[float | None, typer.Option(metavar="S", help="End after this many simulated seconds.")]
-_Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The results' folder. Default: a new one in results.")]
+AutopilotFlag = Annotated[bool, typer.Option("--autopilot", help="Let the program play the trainee.")]
+Duration = Annotated[float | None, typer.Option(metavar="S", help="End after this many simulated seconds.")]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The results' folder. Default: a new one in results.")]
 _From = Annotated[
     Path | None, typer.Option("--from", metavar="DIR", help="Go on from a recorded drill, in place of a SCENARIO.")
 ]
 _At = Annotated[float | None, typer.Option(metavar="S", help="The moment of the recording to go on from. Default: 0.")]
 
-_USUAL = "cabin-fire"
+USUAL = "cabin-fire"
 
 
 def drill(
-    scenario: ScenarioName = _USUAL,
-    display: _Display = DisplayChoice.AUTO,
-    no_mirror: _NoMirror = False,
-    quality: _Quality = None,
+    scenario: ScenarioName = USUAL,
+    display: DisplayFlag = DisplayChoice.AUTO,
+    no_mirror: NoMirror = False,
+    quality: Quality = None,
     vest: VestSpec = "auto",
     wearer: WearerName = None,
     heat: Heat = None,
     impact: Impact = None,
     cap: Cap = None,
-    autopilot: _Autopilot = False,
-    duration: _Duration = None,
+    autopilot: AutopilotFlag = False,
+    duration: Duration = None,
     seed: Seed = None,
-    out: _Out = None,
+    out: Out = None,
     recorded: _From = None,
     at: _At = None,
 ) -> None:
@@ -66,7 +66,7 @@ def drill(
         check_seconds(duration, "--duration")
     if recorded is None and at is not None:
         raise InputError("--at is a moment of a recording. Add --from DIR.")
-    if recorded is not None and (scenario != _USUAL or seed is not None):
+    if recorded is not None and (scenario != USUAL or seed is not None):
         raise InputError("--from takes the scenario and the seed from the recording. Leave them out.")
     wishes = Wearer(wearer, heat, impact, cap)
     from files.cache import caching

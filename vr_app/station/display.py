@@ -71,7 +71,10 @@ class StationDisplay:
             self.show(Scene(reading, smoke.at(reading)))
 
     def wait_for_request(self) -> None:
-        while self._shell.station.request is None:
+        self.wait_until(lambda: self._shell.station.request is not None)
+
+    def wait_until(self, done: Callable[[], bool]) -> None:
+        while not done():
             self._window.read()
             self.present()
             time.sleep(_IDLE_BEAT)

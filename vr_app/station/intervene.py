@@ -67,7 +67,7 @@ class Intervene:
         self._evacuate = False
 
     def is_offered(self, station: Station) -> bool:
-        return station.session is not None and not station.session.replay
+        return station.session is not None and station.session.steers and not station.session.replay
 
     def draw(self, station: Station) -> None:
         if (session := station.session) is None:

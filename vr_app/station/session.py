@@ -32,6 +32,9 @@ class Session:
         self.intercom: Intercom | None = None  # of an instructor or an observer in a team drill
         self.on_reading: Callable[[Reading], None] | None = None
         self.devices: Callable[[], str] | None = None  # the state of a headset and its controllers, in words
+        self.steers = True  # False for whoever may only watch
+        self.end_label = "End"
+        self.notice: Callable[[], str] = str  # what must be seen before any other news
         self.has_player = False  # who moves in real time, so the speed must stay as it is
 
     @property

@@ -163,6 +163,8 @@ def _unwinding() -> Iterator[None]:
 
 
 def _news(station: Station) -> str:
+    if station.session and (urgent := station.session.notice()):
+        return urgent
     if station.picking:
         return f"{station.picking.prompt.rstrip('.')}. A right click on the plan gives up."
     if station.session and (waiting := Counter(station.session.waiting)):
@@ -182,10 +184,12 @@ def _offer_results(station: Station, folder: Path) -> None:
 
 def _show_bar(session: Session, cameras: Cameras) -> None:
     unit = imgui.get_font_size()
+    imgui.begin_disabled(not session.steers)
     if imgui.button("Resume" if session.paused else "Pause", imgui.ImVec2(5 * unit, 0)):
         session.set_paused(not session.paused)
+    imgui.end_disabled()
     imgui.same_line()
-    if imgui.button("End"):
+    if imgui.button(session.end_label):
         session.ended = True
     imgui.same_line()
     imgui.text(clock(session.reading.time))
@@ -195,7 +199,7 @@ def _show_bar(session: Session, cameras: Cameras) -> None:
             if imgui.radio_button(shot.value, cameras.shot == shot):
                 cameras.shot = shot
             imgui.same_line()
-    if not session.has_player:  # who moves in real time
+    if session.steers and not session.has_player:  # who moves in real time
         imgui.text("   Speed")
         for speed in _SPEEDS:
             imgui.same_line()

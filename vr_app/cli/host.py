@@ -1,0 +1,91 @@
+"""`musterdeck host`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from files.errors import InputError
+from vr_app.cli.drill import USUAL, AutopilotFlag, DisplayChoice, Duration, NoMirror, Out, Quality, dated_folder
+from vr_app.cli.join import Name, Post
+from vr_app.cli.terminal import ScenarioName, Seed, check_seconds
+from vr_app.cli.wearer import Cap, Heat, Impact, VestSpec, Wearer, WearerName
+
+_MOST_PLACES = 64
+
+
+class RoleChoice(StrEnum):
+    INSTRUCTOR = "instructor"
+    TRAINEE = "trainee"
+
+
+_Display = Annotated[
+    DisplayChoice,
+    typer.Option(case_sensitive=False, help="auto opens a window if it can. With none, the drill starts at once."),
+]
+_Listen = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="ADDRESS or ADDRESS:PORT. 0.0.0.0 lets other computers join.")
+]
+_Places = Annotated[int, typer.Option(metavar="N", help="The most trainees.")]
+_Role = Annotated[
+    RoleChoice | None,
+    typer.Option(
+        case_sensitive=False,
+        help="Your own part. Default: trainee with --autopilot, --post or --display headset, or else instructor.",
+    ),
+]
+_WaitFor = Annotated[
+    int | None, typer.Option(metavar="N", help="Stay in the lobby until N guests have joined, and then start.")
+]
+
+
+def host(
+    scenario: ScenarioName = USUAL,
+    out: Out = None,
+    listen: _Listen = "127.0.0.1",
+    places: _Places = 16,
+    wait_for: _WaitFor = None,
+    role: _Role = None,
+    name: Name = None,
+    post: Post = None,
+    display: _Display = DisplayChoice.AUTO,
+    no_mirror: NoMirror = False,
+    quality: Quality = None,
+    vest: VestSpec = "auto",
+    wearer: WearerName = None,
+    heat: Heat = None,
+    impact: Impact = None,
+    cap: Cap = None,
+    autopilot: AutopilotFlag = False,
+    duration: Duration = None,
+    seed: Seed = None,
+) -> None:
+    """Run a team drill, and write the invitations to it."""
+    if duration is not None:
+        check_seconds(duration, "--duration")
+    if not 1 <= places <= _MOST_PLACES:
+        raise InputError(f"--places must be from 1 to {_MOST_PLACES}, not {places}.")
+    if wait_for is not None and wait_for < 0:
+        raise InputError(f"--wait-for must be a number of guests, 0 or more, not {wait_for}.")
+    plays = autopilot or post is not None or display == DisplayChoice.HEADSET
+    if plays and role == RoleChoice.INSTRUCTOR:
+        raise InputError("--autopilot, --post and --display headset are for a trainee. Leave out --role instructor.")
+    wishes = Wearer(wearer, heat, impact, cap)
+    from files.cache import caching
+    from files.home import cache_folder
+    from vr_app.start_up import making_what_lasts
+
+    with making_what_lasts():
+        from sim.scenario.file import load_scenario
+        from vr_app.seat import Options
+        from vr_app.settings import load_settings
+        from vr_app.team.hosting import Hosting, run_host
+
+    level, folder = quality.value if quality else load_settings().quality, out or dated_folder(Path("results"))
+    plays = plays or role == RoleChoice.TRAINEE
+    options = Options(display.value, not no_mirror, level, vest, wishes, autopilot, duration, folder, trainee=plays)
+    with caching(cache_folder()):
+        with making_what_lasts():
+            loaded = load_scenario(scenario, seed)
+        raise typer.Exit(run_host(loaded, options, Hosting(listen, places, wait_for, name or wearer or "", post)))

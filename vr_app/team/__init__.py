@@ -1,0 +1,1 @@
+"""Team drills: what `host` and `join` put around the network."""

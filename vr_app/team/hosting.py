@@ -1,0 +1,112 @@
+"""A team drill from the host's side: the one true world, its recording, and the one debrief that all are given."""
+
+import contextlib
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from files.output import make_room
+from net.host import Host
+from net.host.address import listen_at
+from net.invitation import Invitation, write_invitation
+from net.wire import ROLES, Role
+from sim.results import describe
+from sim.scenario.model import Scenario
+from sim.worker import Worker
+from vr_app.cli.terminal import tell, tell_if_moved
+from vr_app.debriefing import debrief_drill
+from vr_app.drill import DRILL_FILES, SPARE, AbandonedError, board, write_up
+from vr_app.ending import UNWRITTEN, attempt
+from vr_app.interrupts import Interrupts, catch_interrupts
+from vr_app.seat import Options
+from vr_app.team.attending import Attendee, Seen
+from vr_app.team.handout import pack
+from vr_app.team.herald import Herald
+from vr_app.team.session import Team
+from vr_app.team.witnessed import Witnessed
+
+# The trainees' is written last, so that a script which waits for it finds them all.
+INVITATION_FILES: dict[Role, str] = {
+    "instructor": "instructor-invitation.txt",
+    "observer": "observer-invitation.txt",
+    "trainee": "invitation.txt",
+}
+
+
+class Hosting(NamedTuple):
+    listen: str
+    places: int
+    wait_for: int | None  # guests, whose coming starts the drill
+    name: str
+    post: str | None
+
+
+def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
+    """Gives the program's exit status."""
+    listen_at(hosting.listen)[0].close()  # a bad address must show before the passengers are boarded
+    with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
+        try:
+            attendee = Attendee(stack, options)
+            tell_if_moved(make_room(options.out, (*DRILL_FILES, *INVITATION_FILES.values())))
+            boarding = functools.partial(board, stack, scenario, options, (hosting.places, SPARE), team=True)
+            world, recorder = attendee.screen.wait_for(boarding)
+            interrupts.defer()
+        except KeyboardInterrupt:
+            tell(f"{interrupts.message} It had not begun, so there are no results.")
+            return interrupts.status
+        except AbandonedError:
+            tell("The window was closed. The drill had not begun, so there are no results.")
+            return 0
+        worker = Worker(world)
+        host = Host(
+            worker, world.scenario, listen=hosting.listen, plays=options.trainee, name=hosting.name, post=hosting.post
+        )
+        stack.enter_context(host)
+        try:
+            with worker:
+                lead = functools.partial(_lead, host, world.scenario, attendee, options, hosting, interrupts)
+                if ending := attempt(lead, interrupts, options.out):
+                    tell(ending.message)
+                host.set_paused(True)  # which silences the guests' vests while the results are written
+        finally:
+            stored = attendee.screen.wait_for(functools.partial(write_up, world, recorder, options.out, attendee.shown))
+        print(describe(stored.summary))
+        attendee.screen.wait_for(functools.partial(debrief_drill, stored.folder, interrupts.received))
+        with contextlib.suppress(KeyboardInterrupt):
+            host.finish(pack(stored.folder))
+    tell(f"The results are in {stored.folder}.")
+    return (ending.status if ending else 0) if stored.as_asked else UNWRITTEN
+
+
+def _lead(
+    host: Host, scenario: Scenario, attendee: Attendee, options: Options, hosting: Hosting, interrupts: Interrupts
+) -> None:
+    invitations = dict(zip(ROLES, host.invitations, strict=True))
+    role: Role = "trainee" if options.trainee else "instructor"
+    team = Team(scenario, role, host.lobby.members[0].number, lambda: host.lobby, host.start, host.choose, invitations)
+    _invite(invitations, options.out)
+    herald = Herald(team)
+    if hosting.wait_for:
+        tell(f"The drill starts when {hosting.wait_for} have joined.")
+
+    def stopped() -> bool:
+        herald.tell_changes()
+        waiting = not host.lobby.started and hosting.wait_for is not None
+        if waiting and sum(member.state == "present" for member in host.lobby.members) > (hosting.wait_for or 0):
+            host.start()
+        return interrupts.received()
+
+    unattended = hosting.wait_for is None and not attendee.screen.exists
+    when_ready: Callable[[], None] = host.start if unattended else lambda: None
+    attendee.attend(team, Seen(host, Witnessed(scenario, host.read().latest)), stopped, when_ready=when_ready)
+
+
+def _invite(invitations: dict[Role, Invitation], folder: Path) -> None:
+    for role, name in INVITATION_FILES.items():
+        write_invitation(folder / name, invitations[role])
+    invitation = invitations["trainee"]
+    tell(f"Hosting at {invitation.place}. Trainees join with: musterdeck join {folder / INVITATION_FILES['trainee']}")
+    tell(f"Beside it are {INVITATION_FILES['instructor']} and {INVITATION_FILES['observer']}.")
+    if invitation.address in ("127.0.0.1", "::1"):
+        tell("Only this computer can join. --listen 0.0.0.0 lets others.")
