@@ -105,9 +105,8 @@ class _Visit:
 
     def attend(self, duration: float | None) -> None:
         guest, me = self._guest, self._team.me
-        tell(
-            f"You {'are back' if guest.welcome.rejoined else 'have joined'} as {guest.name}{f', {part_of(me)}' if me else ''}."
-        )
+        how = "are back" if guest.welcome.rejoined else "have joined"
+        tell(f"You {how}, {guest.name}, {part_of(me)}." if me else f"You {how}, {guest.name}.")
         if not guest.lobby.started:
             tell("The drill has not started yet.")
         self._attendee.attend(self._team, Seen(guest, self._witness), self._stopped, stay=duration)
