@@ -20,6 +20,7 @@ from vr_app.cli import (
     join,
     lesson,
     replay,
+    serve_crowd,
     ship,
     shot,
     simulate,
@@ -47,6 +48,7 @@ app.command()(join.join)
 app.command()(debrief.debrief)
 app.command()(replay.replay)
 app.command()(simulate.simulate)
+app.command()(serve_crowd.serve_crowd)
 app.command()(check.check)
 app.command()(shot.shot)
 app.command()(validate.validate)

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from sim.behaviour.direction.wishing import wish
 from sim.behaviour.mind import Motive, Want
 from sim.behaviour.people.idling import IDLER, Pastime, pass_the_time
 from sim.behaviour.people.seats import MATTRESS_HEIGHT, QUEUE_SPACING, queue_in, seats_in
@@ -18,6 +19,7 @@ from sim.crowd.waypoints import NONE
 from sim.demeanour import Activity, Stance
 from sim.kernel import Rows
 from sim.scenario.model import Group
+from sim.ship.walls import Place
 from sim.snapshot import People
 
 _Indices = NDArray[np.intp]
@@ -52,6 +54,13 @@ class Pastimes:
 
     def changing_arrays(self) -> tuple[Rows, ...]:
         return self._idlers, self._busy
+
+    def send_strolling(self, index: int, to: Place, tick: int) -> None:
+        """The person drops what they were doing, and walks there unless they have something more pressing to do."""
+        idler, wishes = self._idlers[index], self._setting.stage.wishes[:, Motive.PASTIME.value]
+        idler["pastime"], idler["rose_at"] = Pastime.STAND, min(idler["rose_at"], tick * STEP)
+        wish(wishes, index, Want.POINT, Activity.STROLLING, to.space, (to.x, to.y), _BODY)
+        wishes["pace"][index] = 1.0
 
     def show(self, people: People, tick: int) -> None:
         """Moves those who sit or sleep from the floor beside their furniture onto it."""
