@@ -11,7 +11,7 @@ from files.output import write_csv
 from sim.results import FORMAT, PEOPLE
 from sim.scenario.manning import with_stand_in
 from sim.scenario.model import Scenario
-from sim.snapshot import Avatar, PersonState, Snapshot
+from sim.snapshot import PersonState, Snapshot
 
 _COLUMNS = "id", "group", "outcome", "exit", "time"
 _OUTCOMES = {PersonState.MUSTERED: "evacuated", PersonState.EXITED: "evacuated", PersonState.DEAD: "dead"}
@@ -54,16 +54,13 @@ class Witnessed:
 
     def own_fate(self) -> dict[str, Any]:
         """Of a trainee."""
-        avatar: Avatar = self.latest.avatars[0]
-        space, x, y = avatar.place
-        spaces = self._scenario.layout.spaces
-        floor = self._scenario.layout.ship.decks[spaces[space].deck].elevation if 0 <= space < len(spaces) else None
+        avatar = self.latest.avatars[0]
         return {
             "outcome": _OUTCOMES.get(avatar.state, "remaining"),
-            "exit": self._goal(avatar.state, x, y, floor),
+            "exit": self._goal(avatar.state, *avatar.place[1:]),
             "time": self._own_time,
             "health": round(avatar.health, 3),
-            "position": [round(x, 3), round(y, 3)],
+            "position": [round(value, 3) for value in avatar.place[1:]],
         }
 
     def _people(self) -> list[tuple[int, str, str, str | None, float | None]]:
@@ -81,7 +78,7 @@ class Witnessed:
             if row < len(groups) or people.state[row] != PersonState.ABSENT
         ]
 
-    def _goal(self, state: PersonState, x: float, y: float, floor: float | None) -> str | None:
+    def _goal(self, state: PersonState, x: float, y: float, floor: float) -> str | None:
         """Snapshots do not name it, but whoever has reached one stays at it."""
         ship, point = self._scenario.layout.ship, shapely.Point(x, y)
         shapes = {
@@ -89,7 +86,7 @@ class Witnessed:
             PersonState.MUSTERED: [(each.name, each.deck, each.area) for each in ship.muster_stations],
         }.get(state, [])
         gaps = [
-            (math.hypot(shape.distance(point), 0.0 if floor is None else ship.decks[deck].elevation - floor), name)
+            (math.hypot(shape.distance(point), ship.decks[deck].elevation - floor), name)
             for name, deck, shape in shapes
         ]
         return min(gaps)[1] if gaps else None
