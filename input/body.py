@@ -130,6 +130,9 @@ class Body:
             else:
                 self.place = after
 
+    def face(self, heading: float) -> None:
+        self._facing += heading - self.heading
+
     def recentre(self) -> None:
         """What lay ahead when the head was last centred does so again, and the head's height is taken afresh."""
         self.pitch = 0.0

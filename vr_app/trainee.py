@@ -23,7 +23,7 @@ from vr_app.briefing import briefing_of
 from vr_app.captions import Captions
 from vr_app.cards import Picture
 from vr_app.company.names import describe_presence, is_team, label, name_tags
-from vr_app.company.seeing import Company
+from vr_app.company.seeing import Company, to_draw
 from vr_app.company.showing import Showing
 from vr_app.cues import Cues
 from vr_app.display import Frame
@@ -87,6 +87,7 @@ class Trainee:
         self._holding = False  # and it is for this side to let it go on
         self._vests_stopped = False  # by the instructor
         self._placings: int | None = None  # a drill that goes on from a recording may begin with some
+        self._aboard = False
         self._role = ""
         self._attended = self._worn_yet = False
         self.outcome: str | None = None
@@ -154,7 +155,7 @@ class Trainee:
             reading,
             smoke,
             panels=(*name_tags(reading.latest, others, body.eye, _TAG_RANGE), *marks),
-            bodies=(*others.values(), *([figure(body, reading.latest)] if seen else [])),
+            bodies=(*to_draw(reading.latest, others), *([figure(body, reading.latest)] if seen else [])),
             torch=self._torch_pose(aim) if self._torch else None,
             fade=body.fade,
             vignette=self._locomotion.vignette,
@@ -194,7 +195,11 @@ class Trainee:
         if before is not None and before != avatar.placings:
             self._locomotion.jump_to(avatar.place)
             self.work.tasks.cancel()
-            self.news.tell("You have been moved")
+            if self._aboard:
+                self.news.tell("You have been moved")
+            else:
+                self.body.face(avatar.heading)
+        self._aboard = avatar.state != PersonState.ABSENT and not avatar.away
         if snapshot.vests_stopped != self._vests_stopped:
             self._vests_stopped = snapshot.vests_stopped
             self.news.tell(_VESTS_STOPPED if self._vests_stopped else "The instructor has released the vests")
@@ -256,6 +261,7 @@ class Trainee:
         listing = self.work.tasks.list is not None
         if deed := self.work.act(intent, snapshot, frame.seconds):
             self._feed.send(deed, _SENDER)
+            self._showing.signal(deed.task)
         if self.work.tasks.list:
             self._locomotion.halt()
         return self.work.tasks.leaving(intent) if listing or self.work.tasks.list else intent
@@ -267,7 +273,7 @@ class Trainee:
             self._raise_alarm(snapshot)
         elif command:
             self._feed.send(command, _SENDER)
-            self._showing.signal(command)
+            self._showing.signal(command.order, command.pointing)
 
     def _show_limbs(self, frame: Frame) -> None:
         gesture = self._orders.wheel and self._orders.wheel.gesture

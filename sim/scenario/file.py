@@ -15,6 +15,7 @@ from files.toml import Table, read_toml
 from sim.behaviour.tuning import read_tuning
 from sim.chance import stream
 from sim.effects import LIGHTINGS, read_effects
+from sim.scenario.cameras import MOST_CAMERAS, read_cameras
 from sim.scenario.direction import MOST_DIRECTORS, WalkAgainstFlow, read_director, read_duty
 from sim.scenario.events import read_event
 from sim.scenario.groups import MOST_PEOPLE, read_groups
@@ -61,7 +62,7 @@ def _read_scenario(path: Path, seed: int | None) -> Scenario:
     file.allow(
         "format", "name", "ship", "seed", "time_limit", "alarm", "behaviour", "door_flow_cap", "lesson", "objective",
         "effects", "tuning", "group", "event", "hazard", "trainee", "view", "director", "duty",
-        "post", "casualty", "without_stairs", "security",
+        "post", "casualty", "without_stairs", "camera", "security",
     )  # fmt: skip
     ship = _beside(path, file, "ship", "ships", ".toml")
     places = Places(cached(Contents(ship), _read_layout, ship))
@@ -78,6 +79,7 @@ def _read_scenario(path: Path, seed: int | None) -> Scenario:
         for number, table in enumerate(file.tables("event"))
         for timed in read_event(table, places, effects, stream(seed, "event", number))
     ]
+    views = tuple(_view(table) for table in file.tables("view"))
     scenario = Scenario(
         name=file.text("name", path.stem),
         source=str(path),
@@ -93,7 +95,7 @@ def _read_scenario(path: Path, seed: int | None) -> Scenario:
         events=tuple(sorted(events, key=lambda event: event.at)),
         videos=tuple(_video(table, path, places) for table in file.tables("hazard", most=16)),
         trainee=_trainee(file.table("trainee"), places) if "trainee" in file else None,
-        views=tuple(_view(table) for table in file.tables("view")),
+        views=(*views, *read_cameras(file.tables("camera", most=MOST_CAMERAS), places, views)),
         directors=tuple(read_director(table, places) for table in file.tables("director", most=MOST_DIRECTORS)),
         duties=tuple(read_duty(table, places, groups) for table in file.tables("duty", most=1000)),
         security=read_security(file, effects),

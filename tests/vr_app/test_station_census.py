@@ -40,7 +40,7 @@ def test_the_following_camera_stays_this_side_of_the_wall(tmp_path):
         snapshot = world.snapshot()
     cameras = Cameras(scenario, has_trainee=True)
     pose, bodies = cameras.look(Reading(snapshot, snapshot, 1.0), 0.1)
-    assert (pose.position[:2].tolist(), bodies) == (pytest.approx([1, 3]), ())
+    assert (pose.position[:2].tolist(), bodies) == (pytest.approx([1, 3]), {})
     cameras.shot = Shot.FOLLOW
     pose, bodies = cameras.look(Reading(snapshot, snapshot, 1.0), 0.1)
     assert 0.1 < pose.position[0] < 0.5, "the wall is at x = 0, a metre behind the trainee"

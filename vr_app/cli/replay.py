@@ -38,6 +38,9 @@ def replay(
         str | None, typer.Option(metavar="NAME", help="The film's: eyes, follow, above, or a view of the scenario.")
     ] = None,
     size: Annotated[str | None, typer.Option(metavar="WxH", help="The film's. Default: 1280x720.")] = None,
+    trainee: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whom the film's camera goes with, in a team drill.")
+    ] = None,
 ) -> None:
     """Watch a recorded drill again, or make a film of it."""
     from files.cache import caching
@@ -46,20 +49,21 @@ def replay(
     from vr_app.settings import load_settings
 
     check_seconds(at, "--at")
-    if film is None and (until, speed, camera, size) != (None,) * 4:
-        raise InputError("--until, --speed, --camera and --size are for a film. Add --film FILE.mp4.")
+    if film is None and (until, speed, camera, trainee, size) != (None,) * 5:
+        raise InputError("--until, --speed, --camera, --trainee and --size are for a film. Add --film FILE.mp4.")
     level = quality.value if quality else load_settings().quality
     with caching(cache_folder()):
         recording = open_recording(folder)
         if at > recording.duration:
             raise InputError(f"{folder}: ends at {recording.duration:g} s. Give an earlier --at.")
         if film is not None:
-            from vr_app.replay.film import Cut, export_film
+            from vr_app.replay.film import Cut, export_film, find_trainee
 
             pace, frame = _check_film(film, at, until, speed), _even_size(size or "1280x720")
             last = recording.duration if until is None else min(until, recording.duration)
+            whom = None if trainee is None else find_trainee(recording, trainee)
             with progress_bar("Filming") as progress:
-                export_film(recording, Cut(at, last, pace, camera, frame, level), film, progress)
+                export_film(recording, Cut(at, last, pace, camera, frame, level, whom), film, progress)
             tell(f"The film is in {film}.")
         elif display == Viewer.HEADSET:
             _in_headset(recording, at, level)

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from render.scene import Panel, Pose, ShownBody
-from sim.snapshot import Avatar, Presence, Snapshot
+from sim.snapshot import Avatar, PersonState, Presence, Snapshot
 from vr_app.cards import BACKING, TEXT, Picture, card, prose_font, shortened
+from vr_app.company.seeing import is_stood_in_for
 
 TEAM_COLOURS = {"red": (170, 36, 36), "blue": (30, 84, 190)}
 
@@ -24,7 +25,24 @@ def is_team(snapshot: Snapshot) -> bool:
 
 def label(avatar: Avatar) -> str:
     name = " ".join(avatar.name.split()) or "Trainee"
-    return f"{name} (bot)" if avatar.away else name
+    return f"{name} ({'bot' if is_stood_in_for(avatar) else 'away'})" if avatar.away else name
+
+
+def has_boarded(avatar: Avatar) -> bool:
+    return avatar.state != PersonState.ABSENT or avatar.away
+
+
+def roll(snapshot: Snapshot) -> dict[int, str]:
+    """Whoever has boarded, by their avatars' numbers."""
+    return {n: label(avatar) for n, avatar in enumerate(snapshot.avatars) if has_boarded(avatar)}
+
+
+def first_aboard(snapshot: Snapshot, wanted: int) -> int:
+    """The wanted avatar, unless nobody has boarded it and somebody has another."""
+    avatars = snapshot.avatars
+    if not avatars or has_boarded(avatars[wanted]):
+        return wanted
+    return min(roll(snapshot), default=wanted)
 
 
 def describe_presence(event: Presence) -> str:

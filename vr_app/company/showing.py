@@ -8,8 +8,8 @@ from input.body import Body
 from input.gestures import Grips
 from input.tracking import Tracked
 from render.scene import Hand, Pose
-from sim.commands import GiveOrder, Limb, ShowLimbs
-from vr_app.company.signals import SECONDS, signalling
+from sim.commands import Limb, ShowLimbs
+from vr_app.company.signals import SECONDS, SIGNALS, signalling
 from vr_app.company.turns import turn_of
 
 _INTERVAL = 0.1  # s
@@ -22,17 +22,18 @@ class Showing:
         self._body = body
         self._sent: ShowLimbs | None = None
         self._since = math.inf
-        self._order: GiveOrder | None = None
-        self._order_age = 0.0
+        self._signal, self._signal_age = "", math.inf
+        self._way: float | None = None
 
-    def signal(self, order: GiveOrder) -> None:
-        """Makes the order's arm signal, unless the hands are tracked."""
-        self._order, self._order_age = order, 0.0
+    def signal(self, name: str, way: float | None = None) -> None:
+        """Makes the arm signal of an order or a task, if it has one and the hands are not tracked."""
+        if name in SIGNALS:
+            self._signal, self._signal_age, self._way = name, 0.0, way
 
     def command(self, head: Tracked | None, grips: Grips, seconds: float, gesture: str | None) -> ShowLimbs | None:
         """Call every frame, with the order that the tracked hands are making, if any."""
         self._since += seconds
-        self._order_age += seconds
+        self._signal_age += seconds
         if self._since < _INTERVAL - seconds / 2:
             return None
         body = self._body
@@ -45,12 +46,12 @@ class Showing:
         return limbs
 
     def _hands(self, grips: Grips, gesture: str | None) -> tuple[Hand | None, ...]:
-        body, order = self._body, self._order
+        body = self._body
         if not any(grip is not None for grip in grips):
-            if order is None or self._order_age >= SECONDS:
+            if self._signal_age >= SECONDS:
                 return None, None
-            way = body.heading if order.pointing is None else order.pointing
-            return signalling(order.order, self._order_age, body.eye, body.heading, way)
+            way = body.heading if self._way is None else self._way
+            return signalling(self._signal, self._signal_age, body.eye, body.heading, way)
         pointing = gesture == "go-that-way"
         curl = _POINTING if pointing else _FLAT if gesture else _AT_EASE
         return tuple(

@@ -8,6 +8,7 @@ import numpy as np
 from input.tracking import turned
 from render.scene import Hand, Pose
 from render.skeleton import TO_GRIP, aim
+from sim.team.touch import TAP
 
 SECONDS = 1.6  # that a signal lasts
 
@@ -31,7 +32,7 @@ class _Signal(NamedTuple):
     pointing: bool = False
 
 
-_SIGNALS = {
+SIGNALS = {
     "stop": _Signal((0.4, -0.2, -0.08), (0.5, -0.2, -0.05), 1, (0.2, 0, 1), _AHEAD),
     "go-on": _Signal((0.42, -0.38, -0.3), (0.42, 0.02, -0.3), 4, (1, 0, 0.4), _LEFT),
     "evacuate": _Signal((0.12, -0.38, 0.25), (0.12, -0.12, 0.32), 4, _UP, _AHEAD),
@@ -40,12 +41,13 @@ _SIGNALS = {
     "make-way": _Signal((0.48, -0.08, -0.35), (0.3, -0.6, -0.35), 3, (1, -0.3, 0.2), _RIGHT, both=True),
     "follow-me": _Signal((0.52, -0.22, -0.2), (0.24, -0.22, -0.05), 3, (0.6, 0, 1), (-1, 0, 0.6)),
     "go-that-way": _Signal((0.5, -0.18, -0.26), (0.58, -0.18, -0.24), 1, _AHEAD, _LEFT, pointing=True),
+    TAP: _Signal((0.56, -0.18, -0.17), (0.56, -0.18, -0.24), 4, _AHEAD, _DOWN),
 }
 
 
-def signalling(order: str, age: float, eye: _Vector, heading: float, way: float) -> tuple[Hand | None, Hand | None]:
+def signalling(name: str, age: float, eye: _Vector, heading: float, way: float) -> tuple[Hand | None, Hand | None]:
     """The left and the right hand, `age` seconds into the signal. `way` is where "go-that-way" points."""
-    signal, turn = _SIGNALS[order], math.remainder(way - heading, math.tau)
+    signal, turn = SIGNALS[name], math.remainder(way - heading, math.tau)
     along = (1 - math.cos(math.pi * signal.strokes * age / SECONDS)) / 2
     raised = min(age, SECONDS - age, _LIFTING) / _LIFTING
     point = np.add(signal.start, along * np.subtract(signal.end, signal.start))

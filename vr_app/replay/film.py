@@ -17,6 +17,8 @@ from sim.ship.layout import OUTSIDE
 from sim.ship.walls import Place
 from training.recording import Recording, ReplayFeed
 from vr_app.cli.terminal import tell, tell_if_moved
+from vr_app.company.names import first_aboard, name_tags
+from vr_app.company.seeing import to_draw
 from vr_app.reel import open_reel
 from vr_app.sound.player import Sound, Track
 from vr_app.sound.voice import Ear
@@ -36,6 +38,7 @@ class Cut:
     camera: str | None  # a key of _SHOTS or a named view; None for the eyes, or from above where there was no trainee
     size: tuple[int, int]
     quality: str
+    whom: int | None = None  # the avatar whose eyes or back it is; None for the first who is aboard
 
 
 def export_film(recording: Recording, cut: Cut, path: Path, progress: Callable[[float], None]) -> None:
@@ -44,6 +47,7 @@ def export_film(recording: Recording, cut: Cut, path: Path, progress: Callable[[
     feed, step = ReplayFeed(recording, paced=False), cut.speed / PICTURES_PER_SECOND
     sound = Sound(recorded_hearing(feed) if cut.speed == 1 else None)
     feed.seek(cut.start)
+    whom = 0
     pictures = math.floor((cut.until - cut.start) / step + 1e-6) + 1
     with replacing(path) as scratch:
         with contextlib.ExitStack() as stack:
@@ -54,15 +58,30 @@ def export_film(recording: Recording, cut: Cut, path: Path, progress: Callable[[
             reel = stack.enter_context(open_reel(scratch, cut.size, PICTURES_PER_SECOND, track))
             for number in range(pictures):
                 reading = feed.read()
-                pose, bodies = cameras.look(reading, step)
+                whom = first_aboard(reading.latest, whom) if cut.whom is None else cut.whom
+                pose, figures = cameras.look(reading, step, whom)
                 pose = fixed or pose
                 view = View(pose, flat_frustum(*cut.size), screen.framebuffer, (0, 0, *cut.size))
-                renderer.draw(Scene(reading, smoke.at(reading, wait=True), bodies=bodies), [view])
+                tags = name_tags(reading.latest, figures, pose.position.tolist())
+                bodies = to_draw(reading.latest, figures)
+                renderer.draw(Scene(reading, smoke.at(reading, wait=True), tags, cameras.hands, bodies), [view])
                 sound.hear(reading, _ear(recording, pose))
                 reel.add(screen.read())
                 feed.advance(step)
                 progress((number + 1) / pictures)
         tell_if_moved(set_aside(path))
+
+
+def find_trainee(recording: Recording, name: str) -> int:
+    """The number of their avatar."""
+    avatars = recording.around(recording.duration)[1].avatars
+    numbers = [number for number, avatar in enumerate(avatars) if avatar.name]
+    if not numbers:
+        raise InputError(f"{recording.folder}: nobody in this drill has a name. Leave out --trainee.")
+    names = Names("trainee", (avatars[number].name for number in numbers))
+    if (index := names.find(name)) is None:
+        raise InputError(f"--trainee: {names.complain(name)}")
+    return numbers[index]
 
 
 def _set_up(recording: Recording, camera: str | None) -> tuple[Cameras, Pose | None]:

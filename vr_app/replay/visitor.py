@@ -20,19 +20,20 @@ from sim.snapshot import Avatar, Snapshot
 from training.recording import Recording, ReplayFeed
 from vr_app.captions import Captions
 from vr_app.cli.terminal import tell
+from vr_app.company.names import name_tags, roll
+from vr_app.company.seeing import Company, to_draw
 from vr_app.display import ClosedError, Display, Frame, Supervised
 from vr_app.hud import Hud, gauges, notice
 from vr_app.marks import ring
 from vr_app.settings import Settings
 from vr_app.sound.player import Sound, playing
 from vr_app.sound.voice import Ear
-from vr_app.station.cameras import Cameras
 from vr_app.station.session import Session
 from vr_app.voice.replay import recorded_hearing
 
 HINTS = (
-    "You move as in a drill. The menu button pauses, use goes to the trainee, jump goes to the next bookmark or "
-    "back to the start, the torch button changes the speed, and Esc ends."
+    "You move as in a drill. The menu button pauses, use goes to each trainee in turn, jump goes to the next "
+    "bookmark or back to the start, the torch button changes the speed, and Esc ends."
 )
 
 _SPEEDS = 1.0, 2.0, 4.0, 0.5
@@ -47,8 +48,8 @@ class Visitor:
         self._walls = build_walls(self._layout)
         self._passable = np.array([opening.kind != OpeningKind.EXIT for opening in self._layout.openings], np.bool_)
         self._session, self._captions = session, Captions(self._layout)
-        self._outside_view = Cameras(session.scenario, has_trainee=False)
         self.sound = Sound(recorded_hearing(feed))
+        self._company = Company()
         self._news, self._news_left = "", 0.0
         self._arrive(session.snapshot, self._first_place(), 0.0)
         self._join_trainee(session.snapshot)
@@ -72,19 +73,21 @@ class Visitor:
         self.sound.hear(reading, Ear(body.place, body.eye, facing.axes), self._settings.volume, paused=held or ended)
 
     def scene(self, reading: Reading, smoke: tuple[SmokeVolume, ...]) -> Scene:
-        landing, (_, figures) = self._locomotion.landing, self._outside_view.look(reading, 0.0)
+        landing, figures = self._locomotion.landing, self._company.figures(reading)
+        apart = {n: each for n, each in figures.items() if math.dist(each.place[1:], self.body.place[1:]) > _OWN_SPACE}
         return Scene(
             reading,
             smoke,
-            panels=(ring(landing),) if landing else (),
-            bodies=tuple(each for each in figures if math.dist(each.place[1:], self.body.place[1:]) > _OWN_SPACE),
+            panels=(*name_tags(reading.latest, apart, self.body.eye), *([ring(landing)] if landing else [])),
+            bodies=to_draw(reading.latest, apart),
             fade=self.body.fade,
             vignette=self._locomotion.vignette,
         )
 
     def hud(self, snapshot: Snapshot) -> Hud:
-        """The gauges are the trainee's, where there was one."""
-        shown = snapshot if snapshot.avatars else self._own(snapshot, Avatar(self.body.place, 0.0))
+        """The gauges are the chosen trainee's, where there was one."""
+        avatar = snapshot.avatars[self._session.whom] if snapshot.avatars else Avatar(self.body.place, 0.0)
+        shown = self._own(snapshot, avatar)
         news = notice(self._news) if self._news_left > 0 else None
         return Hud(gauges(shown), news, caption=self._captions.picture(), comfort=self._settings)
 
@@ -102,14 +105,16 @@ class Visitor:
             self._captions = Captions(self._layout)
             self._say(f"Bookmark\n{' '.join(bookmark.text.split())[:_LONGEST_NOTICE]}" if bookmark else "The start")
         if Control.USE in controls:
+            trainees = roll(snapshot)
+            session.whom = min(trainees, key=lambda number: (number <= session.whom, number), default=session.whom)
             self._join_trainee(snapshot)
 
     def _say(self, news: str) -> None:
         self._news, self._news_left = news, _BRIEFLY
 
     def _join_trainee(self, snapshot: Snapshot) -> None:
-        if snapshot.avatars and snapshot.avatars[0].place.space != OUTSIDE:
-            self._arrive(snapshot, snapshot.avatars[0].place, snapshot.avatars[0].heading)
+        if (whom := self._session.whom) in roll(snapshot) and (avatar := snapshot.avatars[whom]).place.space != OUTSIDE:
+            self._arrive(snapshot, avatar.place, avatar.heading)
 
     def _arrive(self, snapshot: Snapshot, place: Place, heading: float) -> None:
         self.body = Body(self._layout, self._walls, self._own(snapshot, Avatar(place, heading)))

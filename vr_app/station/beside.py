@@ -46,7 +46,7 @@ class Turns:
         if self._jobs or now < self._round_at + _INTERVAL:
             return
         self._round_at = now
-        if cameras.shot == Shot.EYES:
+        if stage.shows_own_player:
             self._mirror.copy(eyes, stage.framebuffer(), scale)
             self._hud = hud if eyes is None else hud._replace(menu=None)
         elif cameras.shot != Shot.PLAN:
@@ -112,6 +112,8 @@ class MirrorStation:
             contextlib.closing(GuiDesk(self._window)) as desk,
         ):
             views = shell.begin(session, self._renderer)
+            if session.snapshot.avatars:  # in a team, the wearer may be a tick from boarding
+                views.cameras.shot = Shot.EYES
 
             def present() -> None:
                 desk.flying = views.cameras.shot == Shot.FLY

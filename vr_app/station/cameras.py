@@ -1,4 +1,4 @@
-"""Where the station's picture is taken from: the trainee's eyes, behind the trainee, or anywhere."""
+"""Where the station's picture is taken from: a trainee's eyes, behind a trainee, or anywhere."""
 
 import math
 from enum import StrEnum
@@ -7,26 +7,26 @@ import numpy as np
 import shapely
 
 from input.sight import open_stretch
-from render.scene import Pose, ShownBody
+from render.scene import Hand, Pose, ShownBody
 from sim.avatar import STANDING_EYE_HEIGHT
-from sim.clock import STEP
 from sim.feed import Reading
 from sim.scenario.model import Scenario
 from sim.ship.layout import OUTSIDE
-from sim.ship.walls import Place
+from vr_app.company.names import has_boarded
+from vr_app.company.seeing import Company, is_stood_in_for, whereabouts
 
 _BOOM, _RISE, _CLEARANCE = 2.6, 0.45, 0.25  # m behind the eyes, above them, and from walls
 _SHORTEST = 0.5  # m; any nearer, and the trainee's own head would fill the picture
 _DIP = math.radians(-12)
 _SWING = 4.0  # per second, at which the following camera comes round
 _STEEPEST = math.radians(89)
-_LEAP = 1.0  # m in a tick, which is a placing and no walk
 
 
 class Shot(StrEnum):
     EYES = "Eyes"
     FOLLOW = "Follow"
     FLY = "Fly"
+    CCTV = "CCTV"
     PLAN = "Plan"  # and no picture
 
 
@@ -40,7 +40,8 @@ class Cameras:
         self.eye = np.array([(left + right) / 2, (near + far) / 2 - 0.7 * back, top + back])
         self.heading, self._pitch = math.pi / 2, -math.atan2(back + 2, 0.7 * back)
         self._behind: float | None = None  # the following camera's heading
-        self._walked = self._time = 0.0
+        self._company = Company()
+        self.hands: tuple[Hand, ...] = ()  # of the trainee through whose eyes the last look was
 
     def stand_at(self, x: float, y: float, floor: float) -> None:
         self.shot, self.eye, self._pitch = Shot.FLY, np.array([x, y, floor + STANDING_EYE_HEIGHT]), 0.0
@@ -52,15 +53,13 @@ class Cameras:
     def fly(self, right: float, up: float, ahead: float) -> None:
         self.eye = self.eye + Pose.facing(self.eye, self.heading, self._pitch).axes @ (right, 0, -ahead) + (0, 0, up)
 
-    def look(self, reading: Reading, seconds: float) -> tuple[Pose, tuple[ShownBody, ...]]:
+    def look(self, reading: Reading, seconds: float, whom: int = 0) -> tuple[Pose, dict[int, ShownBody]]:
         """The camera, and the trainees whom it sees from outside. `seconds` have passed since the last look."""
-        bodies = tuple(self._body(reading, number) for number in range(len(reading.latest.avatars)))
-        if bodies:
-            self._walked += bodies[0].speed * max(reading.time - self._time, 0.0)
-        self._time = reading.time
-        if self.shot == Shot.FLY or not bodies:
-            return Pose.facing(self.eye, self.heading, self._pitch), bodies
-        (space, x, y, z), heading = bodies[0].place, bodies[0].heading
+        figures, avatars = self._company.figures(reading), reading.latest.avatars
+        self.hands = ()
+        if self.shot not in (Shot.EYES, Shot.FOLLOW) or not avatars or not has_boarded(avatars[whom]):
+            return Pose.facing(self.eye, self.heading, self._pitch), figures
+        (space, x, y, z), heading, _ = whereabouts(reading, whom)
         eyes = x, y, z + STANDING_EYE_HEIGHT
         if self.shot == Shot.FOLLOW and space != OUTSIDE:
             behind = heading if self._behind is None else self._behind
@@ -69,15 +68,11 @@ class Cameras:
             boom = np.array([-_BOOM * math.cos(behind), -_BOOM * math.sin(behind), rise])
             share = open_stretch(self._layout, reading.latest, space, eyes, tuple((eyes + boom).tolist()))
             if (length := share * _BOOM - _CLEARANCE) >= _SHORTEST:
-                return Pose.facing(eyes + boom * length / _BOOM, behind, _DIP), bodies
-        return Pose.facing(eyes, heading, 0.0), bodies[1:]
-
-    def _body(self, reading: Reading, number: int) -> ShownBody:
-        before, now = reading.previous.avatars[number], reading.latest.avatars[number]
-        step = np.subtract(now.place[1:], before.place[1:])
-        span = max(reading.latest.time - reading.previous.time, STEP)
-        if math.hypot(*step) > _LEAP * span / STEP:
-            step[:] = 0
-        place = Place(now.place.space, *(now.place[1:] - step * (1 - reading.blend)).tolist())
-        heading = now.heading - math.remainder(now.heading - before.heading, math.tau) * (1 - reading.blend)
-        return ShownBody(place, heading, math.hypot(*step) / span, self._walked, person_type=now.person_type)
+                return Pose.facing(eyes + boom * length / _BOOM, behind, _DIP), figures
+        if (own := figures.pop(whom, None)) and own.head:
+            self.hands = tuple(hand for hand in (own.left, own.right) if hand)
+            return own.head, figures
+        ahead = _CLEARANCE * is_stood_in_for(avatars[whom])  # the bot's head is drawn, with the crowd
+        return Pose.facing(
+            np.add(eyes, (ahead * math.cos(heading), ahead * math.sin(heading), 0)), heading, 0.0
+        ), figures

@@ -19,7 +19,11 @@ def labelled(label: str) -> str:
 
 
 def choice(label: str, value: _Value, options: Mapping[_Value, str]) -> _Value:
-    if imgui.begin_combo(labelled(label), options.get(value, str(value)), imgui.ComboFlags_.height_large):
+    return bare_choice(labelled(label), value, options)
+
+
+def bare_choice(name: str, value: _Value, options: Mapping[_Value, str]) -> _Value:
+    if imgui.begin_combo(name, options.get(value, str(value)), imgui.ComboFlags_.height_large):
         for number, (option, text) in enumerate(options.items()):
             if imgui.selectable(f"{text}##{number}", option == value)[0]:
                 value = option

@@ -41,7 +41,8 @@ class Filming:
         if imgui.button("Export the film"):
             if self._until <= self._start:
                 raise InputError('The film must end after it begins. Go to a later moment, and press "End it here".')
-            cut = Cut(self._start, self._until, self._speed, self._camera, self._size, station.quality)
+            whom = station.session.whom if station.session else None
+            cut = Cut(self._start, self._until, self._speed, self._camera, self._size, station.quality, whom)
             folder = self.recording.folder
             station.export, station.news = Export(folder, cut, _free_name(station.last_results or folder)), ""
 

@@ -5,31 +5,37 @@ import math
 import shapely
 
 from sim.hazard.grid import SmokeVolume
-from sim.ship.layout import OUTSIDE, Layout
+from sim.ship.layout import OUTSIDE
 from sim.ship.model import Point
-from sim.snapshot import Snapshot
+from sim.snapshot import Avatar, PersonState, Snapshot
+from vr_app.company.names import label
 from vr_app.station.cameras import Cameras, Shot
-from vr_app.station.census import Census
+from vr_app.station.cctv import Monitors
 from vr_app.station.gui import Canvas, Gui
 from vr_app.station.plan_picture import Framing, PlanPicture
+from vr_app.station.session import Session
 from vr_app.station.station import Spot, Station
 from vr_app.station.toolkit import imgui
 
 _FILL = 0.94  # of the room that there is, for the whole ship
 _ZOOM_STEP, _MOST_ZOOM = 1.25, 30.0
 _WHITE, _BLACK, _GREEN, _RED, _YELLOW = 0xFFFFFFFF, 0xC0000000, 0xFFB4F0A0, 0xFF6464FF, 0xFF50E6FF  # ABGR
+_GREY, _TEAMS = 0xFFA0A0A0, {"red": 0xFF5050FF, "blue": 0xFFFFA050}
 _MOST_QUEUES = 5
+_GRAB = 12  # points round a trainee's arrow
 
 
 class Plan:
-    def __init__(self, gui: Gui, layout: Layout, cameras: Cameras, census: Census) -> None:
-        self._layout, self._cameras, self._census = layout, cameras, census
+    def __init__(self, gui: Gui, session: Session, cameras: Cameras, monitors: Monitors) -> None:
+        self._layout = layout = session.scenario.layout
+        self._session, self._cameras, self._monitors = session, cameras, monitors
         self._picture, self._canvas = PlanPicture(gui, layout), Canvas(gui)
         left, near, right, far = shapely.total_bounds([space.floor for space in layout.spaces]).tolist()
         self._centre, self._extent = ((left + right) / 2, (near + far) / 2), (right - left, far - near)
         self._zoom, self._pixels_per_point = 1.0, 1.0
         self._view = self._drawn = Framing(0, self._centre, 1.0, (64.0, 36.0), smoke=True, density=True)
-        self._trainees_deck: int | None = None
+        self._followed: tuple[int, int] | None = None  # an avatar, and its deck
+        self._arrows: dict[int, imgui.ImVec2] = {}  # of the named trainees, in the window
         self._origin = 0.0, 0.0  # of the plan's middle, in the window
         self._stations = [(s.deck, s.name, s.area.point_on_surface().coords[0]) for s in layout.ship.muster_stations]
 
@@ -38,10 +44,11 @@ class Plan:
         return self._view != self._drawn
 
     def draw(self, snapshot: Snapshot, smoke: tuple[SmokeVolume, ...]) -> None:
-        """The plan goes with the trainee from deck to deck."""
-        space = snapshot.avatars[0].place.space if snapshot.avatars else OUTSIDE
-        if space != OUTSIDE and (deck := self._layout.spaces[space].deck) != self._trainees_deck:
-            self._trainees_deck, self._view = deck, self._view._replace(deck=deck)
+        """The plan goes with the chosen trainee from deck to deck."""
+        whom = self._session.whom
+        deck = self._deck_of(snapshot.avatars[whom]) if snapshot.avatars else None
+        if deck is not None and (whom, deck) != self._followed:
+            self._followed, self._view = (whom, deck), self._view._replace(deck=deck)
         self._drawn = view = self._view
         width, height = (max(round(side * self._pixels_per_point), 1) for side in view.size)
         self._picture.draw(self._canvas.sized((width, height)), view, snapshot, smoke)
@@ -87,17 +94,44 @@ class Plan:
         for on, name, middle in self._stations:
             if on == deck:
                 _label(pen, self._in_window((middle[0], middle[1])), name, _GREEN)
-        for queue in self._census.queues[:_MOST_QUEUES]:
+        for queue in self._session.census.queues[:_MOST_QUEUES]:
             if layout.spaces[(opening := layout.openings[queue.opening]).left].deck == deck:
                 pen.add_circle(at := self._in_window(opening.middle), 12, _RED, thickness=2)
                 _label(pen, imgui.ImVec2(at.x, at.y - 22), f"{queue.people} held up", _RED)
-        for avatar in snapshot.avatars:
-            if avatar.place.space != OUTSIDE and layout.spaces[avatar.place.space].deck == deck:
-                _arrow(pen, self._in_window((avatar.place.x, avatar.place.y)), avatar.heading, _WHITE)
-        x, y, z = self._cameras.eye.tolist()
-        shown = layout.ship.decks[deck]
-        if self._cameras.shot == Shot.FLY and 0 <= z - shown.elevation <= shown.height:
-            _arrow(pen, self._in_window((x, y)), self._cameras.heading, _YELLOW)
+        self._mark_cameras(pen)
+        self._mark_trainees(pen, snapshot)
+
+    def _mark_cameras(self, pen: imgui.ImDrawList) -> None:
+        shot, deck = self._cameras.shot, self._layout.ship.decks[self._drawn.deck]
+        cameras = [(self._cameras.eye.tolist(), self._cameras.heading)] if shot == Shot.FLY else []
+        for camera in self._monitors.on_show if shot == Shot.CCTV else ():
+            cameras.append((camera.eye, math.atan2(camera.look[1] - camera.eye[1], camera.look[0] - camera.eye[0])))
+        for (x, y, z), heading in cameras:
+            if 0 <= z - deck.elevation <= deck.height:
+                _arrow(pen, self._in_window((x, y)), heading, _YELLOW)
+
+    def _mark_trainees(self, pen: imgui.ImDrawList, snapshot: Snapshot) -> None:
+        here = {n: avatar for n, avatar in enumerate(snapshot.avatars) if self._deck_of(avatar) == self._drawn.deck}
+        places = {n: self._in_window((avatar.place.x, avatar.place.y)) for n, avatar in here.items()}
+        self._arrows = {number: at for number, at in places.items() if here[number].name}
+        taken: list[tuple[imgui.ImVec2, imgui.ImVec2]] = []
+        for number, at in self._arrows.items():
+            size = imgui.calc_text_size(label(here[number]))
+            pen.add_line(at, _clear_of(taken, at + imgui.ImVec2(0, 22), size) - imgui.ImVec2(0, size.y / 2), _GREY)
+        for number, (middle, _) in zip(self._arrows, taken, strict=True):
+            _label(pen, middle, label(here[number]), _WHITE)
+        for number, avatar in here.items():
+            _arrow(pen, places[number], avatar.heading, _GREY if avatar.away else _TEAMS.get(avatar.team, _WHITE))
+        if at_chosen := self._arrows.get(self._session.whom):
+            pen.add_circle(at_chosen, _GRAB, _WHITE)
+
+    def _deck_of(self, avatar: Avatar) -> int | None:
+        aboard = avatar.state != PersonState.ABSENT and avatar.place.space != OUTSIDE
+        return self._layout.spaces[avatar.place.space].deck if aboard else None
+
+    def _trainee_at(self, point: imgui.ImVec2) -> int | None:
+        gaps = {number: math.hypot(at.x - point.x, at.y - point.y) for number, at in self._arrows.items()}
+        return min((number for number in gaps if gaps[number] < _GRAB), key=gaps.__getitem__, default=None)
 
     def _follow_mouse(self, station: Station) -> None:
         io, view = imgui.get_io(), self._view
@@ -119,12 +153,24 @@ class Plan:
             if pick := station.picking:
                 station.picking = None
                 pick.then(Spot(view.deck, room, (x, y)))
+            elif (whom := self._trainee_at(io.mouse_pos)) is not None:
+                self._session.whom = whom
             elif self._cameras.shot != Shot.PLAN:
                 self._cameras.stand_at(x, y, self._layout.spaces[room].elevation)
 
     def _in_window(self, point: Point) -> imgui.ImVec2:
         (x, y), scale = self._drawn.middle, self._drawn.scale
         return imgui.ImVec2(self._origin[0] + (point[0] - x) * scale, self._origin[1] - (point[1] - y) * scale)
+
+
+def _clear_of(taken: list[tuple[imgui.ImVec2, imgui.ImVec2]], middle: imgui.ImVec2, size: imgui.ImVec2) -> imgui.ImVec2:
+    """Takes the first place from here down where a label of this size covers none of those that are taken."""
+    while any(
+        abs(at.x - middle.x) < (other.x + size.x) / 2 + 6 and abs(at.y - middle.y) < size.y for at, other in taken
+    ):
+        middle = middle + imgui.ImVec2(0, size.y / 4)
+    taken.append((middle, size))
+    return middle
 
 
 def _label(pen: imgui.ImDrawList, middle: imgui.ImVec2, text: str, colour: int) -> None:

@@ -23,6 +23,7 @@ _FLOORS = {"cabin": (38, 45, 58, 255), "stair": (84, 78, 56, 255)}
 _FLOOR, _WATER, _WALL, _MUSTER = (50, 59, 74, 255), (30, 90, 150, 255), (150, 162, 180, 255), (40, 130, 85, 110)
 _SHUT, _BARRED, _EXIT = (190, 160, 100, 255), (255, 70, 70, 255), (80, 215, 150, 255)
 _TAGS = {RoomTag.CLEAR: (80, 215, 150, 255), RoomTag.OCCUPIED: (255, 170, 40, 255)}
+_NO_RADIO, _WET_NO_RADIO = (92, 52, 104, 255), (70, 64, 170, 255)
 _FIRE = 255, 110, 20, 220
 _BREATHING_HEIGHT = 1.7  # m
 _SQUARE, _CROWDED = 2.0, 1.0  # m, and the persons/m² from which a square is tinted
@@ -73,11 +74,15 @@ class PlanPicture:
         framebuffer.clear(*_SEA)
         mapping = across, up, -view.middle[0] * across, -view.middle[1] * up
         self._gui.use(framebuffer, mapping)
-        if snapshot.water_levels is None:
+        if snapshot.water_levels is None and not snapshot.radio_dead:
             self._floors[view.deck].paint(self._white)
         else:
             floors = drawing.floors.copy()
-            floors["tint"][(snapshot.water_levels > self._elevations)[drawing.floor_spaces]] = _WATER
+            silent = np.isin(drawing.floor_spaces, snapshot.radio_dead)
+            floors["tint"][silent] = _NO_RADIO
+            if snapshot.water_levels is not None:
+                wet = (snapshot.water_levels > self._elevations)[drawing.floor_spaces]
+                floors["tint"][wet], floors["tint"][wet & silent] = _WATER, _WET_NO_RADIO
             paint(floors, self._white)
             paint(drawing.stations, self._white)
         for volume in smoke if view.smoke else ():

@@ -10,6 +10,7 @@ from sim.feed import Feed, Reading
 from sim.scenario.model import Scenario
 from sim.snapshot import Bump, Deed, Event, Order, Snapshot, Struck
 from sim.worker import HEEDED_IN_A_PAUSE
+from vr_app.company.names import first_aboard, roll
 from vr_app.station.census import Census
 
 if TYPE_CHECKING:
@@ -36,10 +37,15 @@ class Session:
         self.end_label = "End"
         self.notice: Callable[[], str] = str  # what must be seen before any other news
         self.has_player = False  # who moves in real time, so the speed must stay as it is
+        self.whom = first_aboard(first, 0)  # the avatar that the cameras and the plan go with
 
     @property
     def snapshot(self) -> Snapshot:
         return self.reading.latest
+
+    @property
+    def trainees(self) -> dict[int, str]:
+        return roll(self.snapshot)
 
     @property
     def held(self) -> bool:
@@ -55,6 +61,8 @@ class Session:
         self.reading = reading
         if self.on_reading:
             self.on_reading(reading)
+        if not self.has_player:
+            self.whom = first_aboard(reading.latest, self.whom)
         if not self.held:
             self.waiting.clear()
         self.census.take(reading.latest)

@@ -13,7 +13,9 @@ import moderngl
 from files.errors import InputError
 from render.renderer import Renderer
 from training.debrief.names import PAGE
+from vr_app.company.names import is_team
 from vr_app.hud import HudOverlay
+from vr_app.station import fields
 from vr_app.station.busy import show_progress
 from vr_app.station.cameras import Cameras, Shot
 from vr_app.station.gui import Gui
@@ -34,6 +36,7 @@ _NEWS = imgui.ImVec4(1.0, 0.85, 0.45, 1.0)
 _FIXED = imgui.WindowFlags_.no_decoration.value | imgui.WindowFlags_.no_scroll_with_mouse.value
 _HINTS = {
     Shot.FLY: "Drag the picture to look; W, A, S, D, Q and E fly. Click the plan to stand there.",
+    Shot.CCTV: "Choose the camera in the corner of each monitor. A click enlarges one, or brings the others back.",
     Shot.PLAN: "Drag the plan to move it; the wheel zooms.",
 }
 _HINT = "Click the plan to stand there. Drag it to move it; the wheel zooms."
@@ -55,9 +58,9 @@ class Shell:
         self._fresh = True  # so the first tab is to be chosen
 
     def begin(self, session: Session, renderer: Renderer) -> Views:
-        cameras = Cameras(session.scenario, has_trainee=bool(session.snapshot.avatars))
-        plan = Plan(self._gui, session.scenario.layout, cameras, session.census)
-        self.views = Views(cameras, Stage(self._gui, renderer, cameras, self._overlay), plan)
+        cameras = Cameras(session.scenario, has_trainee=bool(session.trainees))
+        stage = Stage(self._gui, renderer, session, cameras, self._overlay)
+        self.views = Views(cameras, stage, Plan(self._gui, session, cameras, stage.monitors))
         self.station.session, self.station.news, self._fresh = session, "", True
         return self.views
 
@@ -194,8 +197,12 @@ def _show_bar(session: Session, cameras: Cameras) -> None:
     imgui.same_line()
     imgui.text(clock(session.reading.time))
     imgui.same_line(13 * unit)
+    if (trainees := session.trainees) and is_team(session.snapshot):
+        imgui.set_next_item_width(9 * unit)
+        session.whom = fields.bare_choice("##Whom", session.whom, trainees)
+        imgui.same_line()
     for shot in Shot:
-        if session.snapshot.avatars or shot in (Shot.FLY, Shot.PLAN):
+        if trainees or shot not in (Shot.EYES, Shot.FOLLOW):
             if imgui.radio_button(shot.value, cameras.shot == shot):
                 cameras.shot = shot
             imgui.same_line()

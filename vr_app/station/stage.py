@@ -7,10 +7,14 @@ import moderngl
 
 from render.renderer import Renderer
 from render.scene import Scene, View, flat_frustum
+from vr_app.company.names import name_tags
+from vr_app.company.seeing import to_draw
 from vr_app.hud import Hud, HudOverlay
 from vr_app.resolution import Resolution
 from vr_app.station.cameras import Cameras, Shot
+from vr_app.station.cctv import Monitors
 from vr_app.station.gui import Canvas, Gui
+from vr_app.station.session import Session
 from vr_app.station.toolkit import imgui
 
 _LOOK = 0.004  # radians for each point that the mouse is dragged
@@ -20,23 +24,32 @@ _AXES = (imgui.Key.d, imgui.Key.a), (imgui.Key.e, imgui.Key.q), (imgui.Key.w, im
 
 
 class Stage:
-    def __init__(self, gui: Gui, renderer: Renderer, cameras: Cameras, overlay: HudOverlay) -> None:
+    def __init__(self, gui: Gui, renderer: Renderer, session: Session, cameras: Cameras, overlay: HudOverlay) -> None:
+        self.monitors = Monitors(gui, session.scenario)
         self.resolution = Resolution()
-        self._renderer, self._cameras, self._overlay = renderer, cameras, overlay
+        self._renderer, self._session, self._cameras, self._overlay = renderer, session, cameras, overlay
         self._canvas, self._size = Canvas(gui), (64, 36)
         self._drawn_at = time.perf_counter()
+
+    @property
+    def shows_own_player(self) -> bool:
+        """Whether the picture is from the eyes of whoever plays at this computer."""
+        return self._cameras.shot == Shot.EYES and self._session.whom == 0
 
     def framebuffer(self) -> moderngl.Framebuffer:
         return self._canvas.sized(self.resolution.fit(*self._size))
 
     def draw(self, scene: Scene, hud: Hud | None) -> None:
         now = time.perf_counter()
-        pose, bodies = self._cameras.look(scene.reading, now - self._drawn_at)
-        self._drawn_at, framebuffer = now, self.framebuffer()
+        pose, figures = self._cameras.look(scene.reading, now - self._drawn_at, self._session.whom)
+        self._drawn_at, is_cctv = now, self._cameras.shot == Shot.CCTV
+        pose, framebuffer = self.monitors.take_turn(self.resolution.fit) if is_cctv else (pose, self.framebuffer())
         viewport = 0, 0, *framebuffer.size
-        scene = dataclasses.replace(scene, bodies=bodies, panels=(), fade=0.0, vignette=0.0)
+        tags = name_tags(scene.reading.latest, figures, pose.position.tolist())
+        bodies, hands = to_draw(scene.reading.latest, figures), self._cameras.hands
+        scene = dataclasses.replace(scene, bodies=bodies, hands=hands, panels=tags, fade=0.0, vignette=0.0)
         self._renderer.draw(scene, [View(pose, flat_frustum(*framebuffer.size), framebuffer, viewport)])
-        if hud and self._cameras.shot == Shot.EYES:
+        if hud and self.shows_own_player:
             self.draw_hud(hud)
 
     def draw_hud(self, hud: Hud) -> None:
@@ -44,6 +57,9 @@ class Stage:
         self._overlay.draw(hud, framebuffer, (0, 0, *framebuffer.size))
 
     def show(self, width: float, height: float) -> None:
+        if self._cameras.shot == Shot.CCTV:
+            self.monitors.show(width, height)
+            return
         io = imgui.get_io()
         scale = io.display_framebuffer_scale.x
         self._size = max(round(width * scale), 1), max(round(height * scale), 1)
@@ -60,3 +76,4 @@ class Stage:
 
     def release(self) -> None:
         self._canvas.release()
+        self.monitors.release()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
+from sim.commands import Command
 from sim.scenario.model import Scenario
 from sim.ship.model import Point
 from vr_app.replay.export import Export
@@ -67,6 +68,21 @@ class Station:
     def pick(self, prompt: str, then: Callable[[Spot], None]) -> None:
         """Shows the deck plan, and gives `then` the next click on a room. A right click gives up."""
         self.picking = Pick(prompt, then)
+
+    def send(self, command: Command, news: str, name: str = "") -> None:
+        """`name` is for a command that may have to wait for the end of a pause."""
+        if self.session:
+            self.news = news if self.session.intervene(command, name) else ""
+
+    def send_at(self, prompt: str, name: str, make: Callable[[Spot], Command]) -> None:
+        """Sends the command for the spot that is picked."""
+
+        def then(spot: Spot) -> None:
+            if self.session:
+                room = self.session.scenario.layout.spaces[spot.room].name
+                self.send(make(spot), f"Done, in {room}.", f"{name} in {room}")
+
+        self.pick(prompt, then)
 
 
 class Panel(Protocol):

@@ -1,11 +1,27 @@
-"""The Watch tab: counts and curves, queues, the trainee, the vest, and what has happened."""
+"""The Watch tab: counts and curves, queues, the trainees, the vest, and what has happened."""
 
 import itertools
 import math
 
 from haptics.vest import Vest
-from sim.snapshot import Alarm, Announcement, Avatar, Blast, Deed, Event, Note, Order, PersonState
+from sim.snapshot import (
+    Alarm,
+    Announcement,
+    Avatar,
+    Blast,
+    Deed,
+    Event,
+    Note,
+    Order,
+    PersonState,
+    Presence,
+    Snapshot,
+    Touch,
+    Transmission,
+)
+from vr_app.company.names import describe_presence, is_team, label
 from vr_app.station.census import COLOURS, Standing
+from vr_app.station.fields import spoken
 from vr_app.station.session import Session
 from vr_app.station.station import Station
 from vr_app.station.toolkit import imgui
@@ -13,6 +29,7 @@ from vr_app.station.toolkit import imgui
 _HEADROOM = 1.4  # above a curve, for its title
 _MOST_LINES = 8
 _MOST_QUEUES = 3
+_WHOLE = 0.995  # the health that reads 100%
 _TINTS = [imgui.ImVec4(red, green, blue, 1.0) for red, green, blue in (COLOURS / 255).tolist()]
 _OUTCOMES = {PersonState.MUSTERED: "mustered", PersonState.EXITED: "out", PersonState.DEAD: "overcome"}
 
@@ -36,8 +53,10 @@ class Watch:
             imgui.text(f"{queue.people} held up at {opening.name} ({deck.name})")
         if not session.census.queues:
             imgui.text_disabled("None")
-        for avatar in session.snapshot.avatars:
-            imgui.separator_text("Trainee")
+        if is_team(session.snapshot):
+            _show_team(session)
+        if session.whom in session.trainees:
+            imgui.separator_text(label(avatar := session.snapshot.avatars[session.whom]))
             imgui.text(_describe_trainee(avatar, session))
         if session.devices:
             imgui.text(session.devices())
@@ -45,7 +64,7 @@ class Watch:
             imgui.text(f"Vest: {describe_vest(session.vest)}")
         imgui.separator_text("Latest events")
         for event in itertools.islice(reversed(session.events), _MOST_LINES):
-            imgui.text(f"{clock(event.time)}  {_describe_event(event)}")
+            imgui.text(f"{clock(event.time)}  {_describe_event(event, session.snapshot)}")
         imgui.pop_text_wrap_pos()
 
 
@@ -80,14 +99,39 @@ def _show_people(session: Session) -> None:
         imgui.pop_style_color()
 
 
+def _show_team(session: Session) -> None:
+    imgui.separator_text("Team")
+    snapshot, trainees = session.snapshot, session.trainees
+    for number, name in trainees.items():
+        avatar = snapshot.avatars[number]
+        notes = [f"{avatar.team} team"] if avatar.team else []
+        notes += [f"health {avatar.health:.0%}"] if 0 < avatar.health < _WHOLE else []
+        notes += ["no radio"] if avatar.place.space in snapshot.radio_dead else []
+        state = ", ".join([_where(avatar, session), *notes])
+        if imgui.selectable(f"{name}: {state}###{number}", number == session.whom)[0]:
+            session.whom = number
+    if not trainees:
+        imgui.text_disabled("Nobody has joined yet")
+
+
+def _where(avatar: Avatar, session: Session) -> str:
+    if avatar.state == PersonState.ABSENT:
+        return "dropped out"
+    return _OUTCOMES.get(avatar.state) or f"in {session.scenario.layout.spaces[avatar.place.space].name}"
+
+
 def _describe_trainee(avatar: Avatar, session: Session) -> str:
-    where = _OUTCOMES.get(avatar.state) or f"in {session.scenario.layout.spaces[avatar.place.space].name}"
+    scenario = session.scenario
+    titles = {role.name: role.title for role in (*(post.role for post in scenario.posts), scenario.role)}
     sight = f", sees {avatar.visibility:.0f} m" if math.isfinite(avatar.visibility) else ""
     body = f"Health {avatar.health:.0%}, stamina {avatar.stamina:.0%}, air {avatar.temperature:.0f} °C{sight}"
-    return f"{session.scenario.role.title}, {where}\n{body}"
+    return f"{titles.get(avatar.role) or spoken(avatar.role)}, {_where(avatar, session)}\n{body}"
 
 
-def _describe_event(event: Event) -> str:
+def _describe_event(event: Event, snapshot: Snapshot) -> str:
+    def who(avatar: int | None, otherwise: str) -> str:
+        return otherwise if avatar is None else snapshot.avatars[avatar].name or otherwise
+
     match event:
         case Alarm():
             return "The alarm sounds"
@@ -96,10 +140,19 @@ def _describe_event(event: Event) -> str:
         case Announcement():
             return f"Announced: {event.text}"
         case Order():
-            return f"Order: {event.order.replace('-', ' ')}, obeyed by {event.obeyed}"
+            return f"{who(event.avatar, 'Order')}: {event.order.replace('-', ' ')}, obeyed by {event.obeyed}"
         case Deed():
             untrue = f" (in truth: {event.truth})" if event.claimed != event.truth and event.claimed else ""
-            return f"To the trainee: {event.text}{untrue}"
+            return f"To {who(event.avatar, 'the trainee')}: {event.text}{untrue}"
+        case Presence():
+            return describe_presence(event)
+        case Touch():
+            return f"{who(event.by, 'Someone')} lays a hand on {who(event.avatar, 'a trainee')}"
+        case Transmission():
+            channel, unheard = event.channel.replace("-", " "), "" if event.got_through else ", unheard"
+            return f"{who(event.avatar, 'An instructor')} on {channel}: {event.duration:.0f} s{unheard}"
+        case Note() if addressee := who(event.avatar, ""):
+            return f"To {addressee}: {event.text}"
         case Note():
             return f"{event.kind.capitalize()}: {event.text}"
     return type(event).__name__
