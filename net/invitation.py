@@ -79,7 +79,8 @@ def parse_invitation(text: str, called: str = "The invitation") -> Invitation:
     bracketed, plain, port, version = start.groups()
     if int(version) > FORMAT:
         raise InputError(f"{called} has format {version}, newer than this Musterdeck reads. Upgrade Musterdeck.")
-    if not (rest := _REST.match(text, start.end())) or not 0 < int(port) < 2**16:
+    labels_fit = all(0 < len(label) < 64 for label in (bracketed or plain).removesuffix(".").split("."))
+    if not (rest := _REST.match(text, start.end())) or not 0 < int(port) < 2**16 or not labels_fit:
         raise InputError(f"{called} is cut short or mistyped. {_MEND}")
     role, fingerprint, secret = (part.lower() for part in rest.groups())
     return Invitation(bracketed or plain, int(port), next(r for r in ROLES if r == role), fingerprint, secret)

@@ -16,6 +16,7 @@ from sim.hazard.fuels import FUELS
 from sim.scenario.model import Scenario
 from sim.ship.layout import OUTSIDE
 from sim.ship.model import Point
+from sim.team.touch import TAP
 from training.recording.fitting import Fitting
 
 _DAY = 86_400.0  # s
@@ -48,7 +49,7 @@ class Bounds:
             "lighting": LIGHTINGS,
             "size": scenario.effects.explosions,
             "order": c.ORDERS,
-            "task": c.TASKS,
+            "task": (*c.TASKS, TAP),
             "profile": PROFILES,
             "channel": CHANNELS,
         }

@@ -1,6 +1,7 @@
 """Shares a world with guests, from a thread of its own."""
 
 import asyncio
+import contextlib
 import dataclasses
 import threading
 import time
@@ -135,7 +136,7 @@ class Host:
         return dataclasses.replace(reading, events=tuple(self._unread.popleft() for _ in range(len(self._unread))))
 
     def say(self, said: Said) -> None:
-        if self._thread.is_alive() and not self._stopping:
+        with contextlib.suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self._speak, said)
 
     def heard(self) -> list[Heard]:

@@ -52,6 +52,8 @@ class Hub:
         if self.is_over:
             raise RefusedError("over", "The drill is over.")
         known = self.roster.holder_of(hello.token, role)
+        if known and not known.allowances.take("return", now):
+            raise RefusedError("busy", "You have come back too often. Try again in a moment.")
         for earlier in [link for link in self._links if link.member is known]:
             self.drop(earlier, wire.Refusal("replaced", "You have joined this drill again from somewhere else."))
         member = known or self.roster.enrol(role, hello.name, hello.post)
@@ -66,13 +68,13 @@ class Hub:
             return
         link.note_life()
         try:
-            if not link.allows("message", now):
+            if not link.member.allowances.take("message", now):
                 raise wire.WireError("there are too many")
             self._heed(link, wire.decode_from_guest(data), now)
         except wire.WireError as error:
             self.drop(link, wire.Refusal("misbehaved", f"The host cannot take your messages: {str(error)[:200]}."))
         except (DeniedError, RefusedError) as error:
-            if link.allows("denial", now):
+            if link.member.allowances.take("denial", now):
                 link.put(wire.Denied(str(error)))
 
     def drop(self, link: Link, refusal: wire.Refusal | None = None) -> None:
@@ -150,14 +152,16 @@ class Hub:
             case wire.Do():
                 self._command(link, message.command, now)
             case wire.Speech():
-                if link.allows("speech", now):
+                if link.member.allowances.take("speech", now):
                     self.speak(link.member, message.said)
             case _:
                 self._request(link, message, now)
 
     def _command(self, link: Link, command: Command, now: float) -> None:
         member, is_pose = link.member, isinstance(command, MoveAvatar | ShowLimbs)
-        if not link.allows("pose" if is_pose else "deed" if member.role == "trainee" else "intervention", now):
+        lets_go = isinstance(command, Transmit) and not command.on  # or the key would stay down
+        kind = "pose" if is_pose else "deed" if member.role == "trainee" else "intervention"
+        if not lets_go and not member.allowances.take(kind, now):
             if is_pose:  # the next will do as well
                 return
             raise DeniedError("You are sending commands too fast.")
@@ -180,7 +184,7 @@ class Hub:
         for_oneself = isinstance(message, wire.Choose) and message.member in (None, member.number)
         if member.role != "instructor" and not for_oneself:
             raise DeniedError(f"{type(message).__name__} is not for {member.role}s to send.")
-        if not link.allows("request", now):
+        if not member.allowances.take("request", now):
             raise DeniedError("You are sending requests too fast.")
         match message:
             case wire.Choose():

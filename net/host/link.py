@@ -1,4 +1,4 @@
-"""One guest's connection, without its socket: how much it may send, and what waits to be sent to it."""
+"""One guest's connection, without its socket: what waits to be sent to it, and how long it has been silent."""
 
 from collections import deque
 from collections.abc import Callable
@@ -7,16 +7,6 @@ from typing import NamedTuple
 from net import wire
 from net.host.roster import Member
 
-# Each allowance: so many a second, and so many at once, as after a stall.
-RATES = {
-    "message": (500, 4000),  # of any kind; beyond it the guest is sent away
-    "pose": (120, 600),
-    "deed": (20, 100),
-    "intervention": (20, 1000),
-    "request": (10, 50),
-    "speech": (60, 300),
-    "denial": (2, 10),
-}
 MOST_WAITING_BYTES = 4 * 2**20
 
 _MOST_WAITING = {"speech": 200, "frame": 1, "lobby": 1, "pong": 1}  # a newer one pushes out the oldest
@@ -36,7 +26,6 @@ class Link:
         self.fetched = 0  # bytes
         self.channels: set[str] = set()  # on which its key is down
         self._wake = wake
-        self._allowances = {kind: (float(burst), now) for kind, (_, burst) in RATES.items()}
         self._waiting: deque[_Parcel] = deque()
         self._waiting_bytes = 0
         self._silence, self._beat_at = 0.0, now
@@ -44,13 +33,6 @@ class Link:
     @property
     def is_swamped(self) -> bool:
         return self._waiting_bytes > MOST_WAITING_BYTES
-
-    def allows(self, kind: str, now: float) -> bool:
-        """Uses up one of this kind, if there is one left."""
-        (rate, burst), (left, then) = RATES[kind], self._allowances[kind]
-        left = min(left + (now - then) * rate, burst)
-        self._allowances[kind] = left - (left >= 1), now
-        return left >= 1
 
     def note_life(self) -> None:
         self._silence = 0.0

@@ -8,6 +8,7 @@ from typing import Literal
 
 from files.errors import suggest
 from net import wire
+from net.host.allowances import Allowances
 from net.host.gate import RefusedError, is_same
 from net.invitation import make_secret
 from net.wire import Role
@@ -28,6 +29,7 @@ class Member:
     recorded: bool = False
     has_boarded: bool = False  # so the avatar and the name are theirs for good
     token: str = field(default_factory=make_secret, repr=False)
+    allowances: Allowances = field(default_factory=Allowances)
 
 
 class Roster:
