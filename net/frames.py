@@ -57,6 +57,7 @@ class _Array(msgspec.Struct, array_like=True):
     changes: bytes  # empty if there are none
 
 
+_Arrays = Annotated[dict[str, _Array], msgspec.Meta(max_length=len(_TYPES))]
 _NOTHING = _State(-1, b"", {})
 
 
@@ -110,7 +111,7 @@ class FrameDecoder:
         if not packed.whole and (before is _NOTHING or packed.number != before.number + 1):
             raise ValueError("a frame builds on one that never came")
         plain = _inflate(packed.plain, before.plain, _MOST_PLAIN_BYTES)
-        sent = msgspec.msgpack.decode(_inflate(packed.arrays, b"", _MOST_ARRAY_BYTES), type=dict[str, _Array])
+        sent = msgspec.msgpack.decode(_inflate(packed.arrays, b"", _MOST_ARRAY_BYTES), type=_Arrays)
         if sum(math.prod(array.shape) * _size(name) for name, array in sent.items()) > _MOST_ARRAY_BYTES:
             raise ValueError("a frame is too large")
         numbers = {name: _changed(name, before.arrays.get(name), array) for name, array in sent.items()}

@@ -108,5 +108,6 @@ class Download:
             yield
         except OSError as error:
             raise InputError(
-                f"{self._folder}: cannot hold the host's files: {error.strerror}. Set MUSTERDECK_DATA to a folder that can."
+                f"{self._folder}: cannot hold the host's files: {error.strerror}. "
+                "Set MUSTERDECK_DATA to a folder that can."
             ) from error

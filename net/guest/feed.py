@@ -29,8 +29,8 @@ _WORRYING_SILENCE = 2.5  # s; through a shorter stall the trainee walks on
 class Guest:
     """A Feed and a voice Line, in which the guest's own avatar is number 0. No call but entering waits for the network.
 
-    Entering joins, fetches the scenario and waits for the first frame; it raises InputError if that fails. Later nothing
-    raises. While there is `trouble` the readings are paused, which stops the body and the vest.
+    Entering joins, fetches the scenario and waits for the first frame; it raises InputError if that fails. Later
+    nothing raises. While there is `trouble` the readings are paused, which stops the body and the vest.
     """
 
     def __init__(
@@ -66,9 +66,10 @@ class Guest:
         return self
 
     def __exit__(self, error: object = None, *_: object) -> None:
+        by_choice = error is None and self.trouble is None
         self._call(self._task.cancel)
         self._thread.join()
-        self._identity.release(by_choice=error is None and self.failure is None)
+        self._identity.release(by_choice=by_choice)
 
     @property
     def scenario(self) -> Scenario:
@@ -149,7 +150,8 @@ class Guest:
             reading = self._playout.read(time.monotonic())
         return dataclasses.replace(reading, paused=True) if self.trouble or self.ended else reading
 
-    def send(self, command: Command, sender: str) -> None:  # noqa: ARG002, as the host knows who sends
+    def send(self, command: Command, sender: str) -> None:
+        """The host knows who sends, so `sender` is not used."""
         self._post(wire.Do(self._view.numbering.swapped(command)))
 
     def set_paused(self, paused: bool) -> None:

@@ -1,7 +1,7 @@
 """The token with which a guest who was killed comes back as itself.
 
-Tokens are filed by invitation and name. A running guest holds a lock on its file, which the system lifts when the process
-dies, so a second guest on the same computer passes over that file and starts one of its own.
+Tokens are filed by invitation and name. A running guest holds a lock on its file, which the system lifts when the
+process dies, so a second guest on the same computer passes over that file and starts one of its own.
 """
 
 import contextlib
@@ -72,11 +72,11 @@ def _lock(file: BinaryIO) -> bool:
     """False if another has it."""
     try:
         if sys.platform == "win32":
-            import msvcrt  # noqa: PLC0415
+            import msvcrt
 
             msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
         else:
-            import fcntl  # noqa: PLC0415
+            import fcntl
 
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):

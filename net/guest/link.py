@@ -26,7 +26,9 @@ _POSE_INTERVAL = 1 / 30
 _RETRY_INTERVAL = 0.5
 _CLOSED_SHARE = 0.2  # of the patience, for a port that refuses: a host that has died takes its certificate with it
 _PASSING_REFUSALS = ("slow", "busy")
-_MOST_EVENT_BYTES = 2**20  # as Python objects they are many times larger
+_MOST_SMALL_BYTES = 2**20  # in any message but a Frame or the End
+_MOST_OBJECTS = 4_000_000  # in the End. One byte can stand for a list, which takes 60 in memory
+_ASCII = bytes(range(128))
 
 
 class _Kind(msgspec.Struct):
@@ -102,8 +104,8 @@ class Link:
                 raise InputError(
                     f"The host at {place} is gone: {reason}."
                     if self.welcome
-                    else f"The host at {place} cannot be joined: {reason}. Check that it is running, that the invitation "
-                    "is its present one, and that it was started with --listen if it is on another computer."
+                    else f"The host at {place} cannot be joined: {reason}. Check that it is running, that the "
+                    "invitation is its latest, and that it was started with --listen if it is on another computer."
                 )
             await asyncio.sleep(_RETRY_INTERVAL)
 
@@ -128,7 +130,7 @@ class Link:
 
     def _take_welcome(self, welcome: wire.FromHost) -> wire.Welcome:
         if not isinstance(welcome, wire.Welcome):
-            raise ValueError("it gave no welcome")  # noqa: TRY004
+            raise ValueError("it gave no welcome")
         same = ("role", "avatar", "places", "manifest") if self.view else ("manifest",)
         if self.welcome and any(getattr(welcome, it) != getattr(self.welcome, it) for it in same):
             raise InputError(f"The host at {self._invitation.place} has not kept this guest's place. Join again.")
@@ -195,7 +197,7 @@ class Link:
         async with asyncio.timeout(wire.MOST_SILENCE):
             data = await socket.recv()
         self.bytes_received += len(data)
-        if len(data) > _MOST_EVENT_BYTES and _kind_of(data) not in ("Frame", "End"):
+        if _is_too_large(data):
             raise ValueError("a message is too large")
         message = wire.decode_from_host(data)
         if isinstance(message, wire.Refusal):
@@ -206,8 +208,12 @@ class Link:
         return message
 
 
-def _kind_of(data: bytes | str) -> str | None:
-    with contextlib.suppress(msgspec.DecodeError, RecursionError):
-        if isinstance(data, bytes):
-            return msgspec.msgpack.decode(data, type=_Kind).type
-    return None
+def _is_too_large(data: bytes | str) -> bool:
+    if len(data) <= _MOST_SMALL_BYTES or isinstance(data, str):
+        return False
+    try:
+        kind = msgspec.msgpack.decode(data, type=_Kind).type
+    except (msgspec.DecodeError, RecursionError):
+        return True
+    # In MessagePack all but small whole numbers begin with a byte beyond ASCII.
+    return len(data.translate(None, _ASCII)) > _MOST_OBJECTS if kind == "End" else kind != "Frame"

@@ -1,7 +1,7 @@
 """The jitter buffer: turns frames that come unevenly into a clock that runs evenly.
 
-The moment shown trails the newest frame by a cushion. The clock runs a little fast or slow to keep that cushion, eases to
-a halt when the frames run out, and hurries after a stall. It never runs backwards, and jumps only after a long absence.
+The moment shown trails the newest frame by a cushion. The clock runs a little fast or slow to keep that cushion, eases
+to a halt when frames run out, and hurries after a stall. It never runs backwards, and jumps only after a long absence.
 """
 
 import dataclasses
@@ -22,6 +22,7 @@ _STEERING = 0.5  # in which an error of the cushion would be made good
 _SMOOTHING = 0.15  # in which the rate follows that wish
 _BRAKING = 0.04  # the clock halves its distance to the newest frame in about this time, and no faster
 _MOST_BEHIND = 4.0
+_WIDEST_GAP = 1.0  # between two frames; over a wider one people would glide through walls
 
 _MOST_FRAMES, _MOST_PEOPLE_KEPT = 60, 2_000_000  # the second over all frames
 _MOST_EVENTS = 5000
@@ -43,11 +44,6 @@ class Playout:
     def newest(self) -> Snapshot:
         return self._frames[-1]
 
-    @property
-    def drained(self) -> bool:
-        """All that has come has been read."""
-        return self._read_at is None or (self._shown >= self.newest.time and not self._events)
-
     def add(self, snapshot: Snapshot, now: float, *, paused: bool = False, speed: float = 1.0) -> None:
         """Its tick is no earlier than the newest's."""
         if snapshot.vests_stopped != self.newest.vests_stopped:  # which must not wait its turn
@@ -56,6 +52,8 @@ class Playout:
         if snapshot.tick == self.newest.tick:
             self._frames[-1] = snapshot
         else:
+            if snapshot.time - self.newest.time > _WIDEST_GAP * max(speed, self._speed, 1.0):
+                self._frames.clear()
             self._frames.append(snapshot)
             self._arrived = now
         self._speed, self._paused = speed, paused
