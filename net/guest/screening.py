@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from net.guest.numbering import AVATAR_FIELDS
-from sim.commands import ORDERS, TASKS
+from sim.commands import ORDERS
 from sim.crowd.population import PERSON_TYPES
 from sim.effects import LIGHTINGS
 from sim.ship.layout import Layout
-from sim.snapshot import Avatar, Deed, Event, Gunshot, Order, Snapshot
+from sim.snapshot import Avatar, Event, Gunshot, Order, Snapshot
 from training.recording.fitting import Fitting
 
 _MOST_PACE, _MOST_DRIFT = 10.0, 50.0  # the second in m/s. A body walks in short strides, so a huge one would hang it
@@ -52,8 +52,6 @@ class Screening:
             match event:
                 case Order():
                     _demand(event.order in ORDERS, "an order is unknown")
-                case Deed():
-                    _demand(event.task in TASKS, "a task is unknown")
                 case Gunshot(hit_person=int(person)):
                     _demand(self._people is None or 0 <= person < self._people, "a shot has hit nobody")
 
@@ -66,7 +64,6 @@ def _check_avatar(avatar: Avatar) -> None:
     _demand(0 <= avatar.pace <= _MOST_PACE and math.hypot(*avatar.drift) <= _MOST_DRIFT, "a trainee is too fast")
     _demand(avatar.person_type in _PERSON_TYPES, "a trainee is of an unknown type")
     _demand(len(avatar.offers) <= _MOST_OFFERS, "a trainee is offered too much")
-    _demand(all(offer.task in TASKS for offer in avatar.offers), "a task is unknown")
     _check_texts((avatar.name, avatar.role, avatar.team, *(offer.label for offer in avatar.offers)))
     for limb in filter(None, (avatar.head, avatar.left, avatar.right)):
         _demand(all(abs(it) < 100 for it in (*limb.offset, *limb.turn, limb.curl)), "a limb is nowhere")
