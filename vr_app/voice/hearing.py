@@ -26,7 +26,7 @@ _TAPS = np.arange(-128, 129)
 
 
 def _passing_below(hertz: float) -> Samples:
-    return (2 * hertz / RATE * np.sinc(2 * hertz / RATE * _TAPS) * np.hamming(len(_TAPS))).astype(np.float32)
+    return np.asarray(2 * hertz / RATE * np.sinc(2 * hertz / RATE * _TAPS) * np.hamming(len(_TAPS)), np.float32)
 
 
 _RADIO_BAND = _passing_below(3400) - _passing_below(300)
@@ -90,7 +90,7 @@ class Hearing:
         channel = heard.said.channel
         if channel == PUBLIC_ADDRESS:
             return Voice(channel, _ADDRESS, _OVERHEAD, radius=4.0)
-        if channel != NEARBY or ear is None or heard.avatar not in range(len(snapshot.avatars)):
+        if channel != NEARBY or ear is None or heard.avatar is None or not 0 <= heard.avatar < len(snapshot.avatars):
             return Voice(channel, _RADIO, _AHEAD, radius=4.0)
         if self._now >= self._next_survey or ear.place.space != self._surveyed_from:
             self._next_survey, self._surveyed_from = self._now + _SURVEY, ear.place.space

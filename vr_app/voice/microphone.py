@@ -41,19 +41,21 @@ def choose_microphone(wish: str) -> contextlib.AbstractContextManager[Microphone
 
 def read_speech(path: Path) -> Samples:
     """(frames, FRAME_SAMPLES), whatever the file's rate and channels."""
-    resampler, parts, count = av.AudioResampler("flt", "mono", RATE), [np.zeros(0, np.float32)], 0
+    resampler, parts, count = av.AudioResampler("flt", "mono", RATE), list[av.AudioFrame](), 0
     try:
         with path.open("rb") as file, av.open(file, "r") as container:
             for frame in container.decode(audio=0):
-                parts += [part.to_ndarray().ravel() for part in resampler.resample(frame)]
+                parts += resampler.resample(frame)
                 if (count := count + frame.samples) > _LONGEST_FILE * frame.sample_rate:
                     raise InputError(f"{path}: is longer than {_LONGEST_FILE} s. Give --microphone a shorter file.")
-            parts += [part.to_ndarray().ravel() for part in resampler.resample(None)]
+            parts += resampler.resample(None)
     except (av.FFmpegError, IndexError, ValueError) as error:
         raise InputError(f"{path}: holds no sound that can be read. Give --microphone a WAV file.") from error
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}. Give --microphone a WAV file.") from error
-    samples = np.nan_to_num(np.concatenate(parts)).clip(-1, 1)
+    if not parts:
+        raise InputError(f"{path}: is empty. Give --microphone a file with speech in it.")
+    samples = np.nan_to_num(np.concatenate([part.to_ndarray().ravel() for part in parts], dtype=np.float32)).clip(-1, 1)
     return np.pad(samples, (0, -len(samples) % FRAME_SAMPLES)).reshape(-1, FRAME_SAMPLES)
 
 
@@ -83,7 +85,8 @@ def _capturing(name: str | None) -> Iterator[Microphone]:
     def read() -> list[Samples]:
         if not number(al.ALC_CONNECTED):
             raise NoSoundError("it was unplugged")
-        frames = np.zeros((number(al.ALC_CAPTURE_SAMPLES) // FRAME_SAMPLES, FRAME_SAMPLES), np.int16)
+        count = min(number(al.ALC_CAPTURE_SAMPLES), RATE)  # some of ALSA's plugins claim to have no end of them
+        frames = np.zeros((count // FRAME_SAMPLES, FRAME_SAMPLES), np.int16)
         if frames.size:
             al.alcCaptureSamples(device, frames.ctypes.data, frames.size)
         return list(frames.astype(np.float32) / 2**15)
