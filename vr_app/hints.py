@@ -17,6 +17,13 @@ def restart_hint(comfort: Comfort) -> str:
     return "{start_vest} on the keyboard starts it again".format_map(_keys(comfort))
 
 
+def radio_hint(comfort: Comfort) -> str:
+    grip = button_words(comfort.bindings.buttons["controllers"]["radio"]).lower()
+    return "Hold {radio} (on controllers, the {grip}) for the radio; {channel} changes its channel".format(
+        grip=grip, **_keys(comfort)
+    )
+
+
 def window_hints(comfort: Comfort) -> str:
     return (
         "{forward} {left} {back} {right} walk, {run} runs, {crouch} crouches, {jump} jumps, "

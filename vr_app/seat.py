@@ -17,12 +17,13 @@ from vr_app.cli.wearer import Wearer
 from vr_app.display import ClosedError, Display, Supervised, Watching
 from vr_app.film import FILM, FilmDisplay
 from vr_app.frame_loop import run_frames
-from vr_app.hints import drill_hints, headset_hints, window_hints
+from vr_app.hints import drill_hints, headset_hints, radio_hint, window_hints
 from vr_app.lesson_pilot import LessonPilot
 from vr_app.settings import Preferences, Settings
 from vr_app.sound.player import Track, playing
 from vr_app.station.session import Session
 from vr_app.trainee import Trainee
+from vr_app.voice.intercom import Intercom
 
 
 class Restart(NamedTuple):
@@ -51,6 +52,7 @@ class Player(NamedTuple):
     autopilot: Autopilot | LessonPilot | None
     until: float  # the world's time at which their part ends
     advance: Callable[[float], None] | None  # moves a world that waits for the film; None if it keeps its own time
+    intercom: Intercom | None = None  # in a team drill
 
 
 @dataclasses.dataclass(frozen=True)
@@ -89,6 +91,11 @@ class Seat:
         trainee = Trainee(session.feed, layout, player.body, self.vest, player.autopilot, preferences)
         trainee.take_role(session.scenario)
         trainee.urgent = session.notice
+        if player.intercom:
+            trainee.intercom, trainee.sound.hearing = player.intercom, player.intercom.hearing
+            stack.callback(player.intercom.stand_by, None)
+            if display.live:
+                tell(radio_hint(self.preferences.now))
         if isinstance(display, FilmDisplay):
             self._start_film(stack, display, player, session.snapshot.time, Track(stack, trainee.sound, layout, tell))
         else:

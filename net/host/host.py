@@ -155,7 +155,7 @@ class Host:
     def _read_feed(self) -> Reading:
         """Whichever thread reads the feed keeps its events for the other."""
         with self._reading:
-            reading = self._feed.read()
+            self.latest = reading = self._feed.read()
             self._unread += reading.events
             self._unsent += reading.events
             return reading

@@ -11,6 +11,7 @@ from vr_app.cli.drill import USUAL, AutopilotFlag, DisplayChoice, Duration, NoMi
 from vr_app.cli.join import Name, Post
 from vr_app.cli.terminal import ScenarioName, Seed, check_seconds
 from vr_app.cli.wearer import Cap, Heat, Impact, VestSpec, Wearer, WearerName
+from vr_app.voice.wishes import Channel, MicrophoneName, OpenMic, OpenMicChoice, RecordVoice, VoiceWishes
 
 _MOST_PLACES = 64
 
@@ -60,6 +61,10 @@ def host(
     autopilot: AutopilotFlag = False,
     duration: Duration = None,
     seed: Seed = None,
+    microphone: MicrophoneName = None,
+    channel: Channel = 1,
+    open_mic: OpenMic = OpenMicChoice.NEARBY,
+    record_voice: RecordVoice = False,
 ) -> None:
     """Run a team drill, and write the invitations to it."""
     if duration is not None:
@@ -71,7 +76,8 @@ def host(
     plays = autopilot or post is not None or display == DisplayChoice.HEADSET
     if plays and role == RoleChoice.INSTRUCTOR:
         raise InputError("--autopilot, --post and --display headset are for a trainee. Leave out --role instructor.")
-    wishes = Wearer(wearer, heat, impact, cap)
+    wishes, voice = Wearer(wearer, heat, impact, cap), VoiceWishes(microphone, channel, open_mic.value, record_voice)
+    voice.check()
     from files.cache import caching
     from files.home import cache_folder
     from vr_app.start_up import making_what_lasts
@@ -88,4 +94,6 @@ def host(
     with caching(cache_folder()):
         with making_what_lasts():
             loaded = load_scenario(scenario, seed)
-        raise typer.Exit(run_host(loaded, options, Hosting(listen, places, wait_for, name or wearer or "", post)))
+        raise typer.Exit(
+            run_host(loaded, options, Hosting(listen, places, wait_for, name or wearer or "", post, voice))
+        )

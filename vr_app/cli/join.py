@@ -8,6 +8,7 @@ import typer
 from vr_app.cli.drill import AutopilotFlag, DisplayChoice, DisplayFlag, NoMirror, Out, Quality, dated_folder
 from vr_app.cli.terminal import check_seconds, tell
 from vr_app.cli.wearer import Cap, Heat, Impact, VestSpec, Wearer, WearerName
+from vr_app.voice.wishes import Channel, MicrophoneName, OpenMic, OpenMicChoice, RecordVoice, VoiceWishes
 
 Name = Annotated[str | None, typer.Option("--name", metavar="NAME", help="As the others see it. Default: --wearer's.")]
 Post = Annotated[str | None, typer.Option("--post", metavar="POST", help="The scenario's post to hold, as a trainee.")]
@@ -33,11 +34,16 @@ def join(
     duration: _Duration = None,
     seed: _Seed = None,
     out: Out = None,
+    microphone: MicrophoneName = None,
+    channel: Channel = 1,
+    open_mic: OpenMic = OpenMicChoice.NEARBY,
+    record_voice: RecordVoice = False,
 ) -> None:
     """Join a team drill. The invitation makes you a trainee, an instructor or an observer."""
     if duration is not None:
         check_seconds(duration, "--duration")
-    wishes = Wearer(wearer, heat, impact, cap)
+    wishes, voice = Wearer(wearer, heat, impact, cap), VoiceWishes(microphone, channel, open_mic.value, record_voice)
+    voice.check()
     from files.cache import caching
     from files.home import cache_folder
     from net.invitation import read_invitation
@@ -54,4 +60,4 @@ def join(
     level, folder = quality.value if quality else load_settings().quality, out or dated_folder(Path("results"))
     options = Options(display.value, not no_mirror, level, vest, wishes, autopilot, duration, folder)
     with caching(cache_folder()):
-        raise typer.Exit(run_guest(options, Joining(invited, name or wearer or "", post)))
+        raise typer.Exit(run_guest(options, Joining(invited, name or wearer or "", post, voice)))

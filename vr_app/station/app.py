@@ -16,8 +16,8 @@ from vr_app.display import ClosedError, UnavailableError
 from vr_app.drill import Options, Restart, run_drill
 from vr_app.settings import load_settings
 from vr_app.station.display import StationDisplay, open_station
+from vr_app.station.listening import listening
 from vr_app.station.panels import make_panels
-from vr_app.station.radio import listening
 from vr_app.station.session import Session
 from vr_app.station.station import Replay, Start, Station
 from vr_app.voice.replay import recorded_hearing

@@ -1,36 +1,15 @@
-"""Talk at the station: its sound, the key to talk, and the Radio tab."""
-
-import contextlib
-from collections.abc import Iterator
+"""Talk at the station: the key to talk, and the Radio tab."""
 
 from net.voice.rules import NEARBY, PUBLIC_ADDRESS, RADIO_CHANNELS
 from sim.snapshot import PersonState
-from vr_app.cli.terminal import tell
-from vr_app.sound.player import Sound, playing
 from vr_app.station.fields import remark
 from vr_app.station.session import Session
 from vr_app.station.station import Station
 from vr_app.station.toolkit import imgui
 from vr_app.voice.handset import Handset
-from vr_app.voice.hearing import Hearing
 from vr_app.voice.intercom import Intercom, channel_words, speaker_words
 
 _ON_AIR = imgui.ImVec4(1.0, 0.45, 0.4, 1.0)
-
-
-@contextlib.contextmanager
-def listening(session: Session, hearing: Hearing | None, volume: float) -> Iterator[None]:
-    """The station plays talk, and none of the ship's sounds."""
-    if hearing is None:
-        yield
-        return
-    sound = Sound(hearing)
-    session.on_reading = lambda reading: sound.hear(reading, None, volume)
-    try:
-        with playing(sound, session.scenario.layout, tell):
-            yield
-    finally:
-        session.on_reading = None
 
 
 def work_radio_key(session: Session) -> None:
@@ -51,14 +30,9 @@ class Radio:
         if (session := station.session) is None or (intercom := session.intercom) is None:
             return
         if intercom.handset:
-            _offer_talk(intercom, intercom.handset)
-        imgui.separator_text("Listen to")
-        for number, channel in enumerate(RADIO_CHANNELS):
-            if number % 2:
-                imgui.same_line()
-            if imgui.checkbox(channel_words(channel), channel in intercom.monitored)[0]:
-                intercom.monitored ^= {channel}
-        _offer_overhearing(intercom, session)
+            _offer_talk(intercom, intercom.handset, intercom.handset.channels(session.snapshot))
+        if intercom.handset is None or intercom.handset.avatar is None:
+            _offer_listening(intercom, session)
         imgui.separator_text("Speaking now")
         for heard in (speaking := intercom.hearing.speaking):
             imgui.text_wrapped(speaker_words(heard))
@@ -66,7 +40,7 @@ class Radio:
             imgui.text_disabled("Nobody")
 
 
-def _offer_talk(intercom: Intercom, handset: Handset) -> None:
+def _offer_talk(intercom: Intercom, handset: Handset, channels: list[str]) -> None:
     imgui.separator_text("Talk")
     imgui.align_text_to_frame_padding()
     imgui.text("Channel")
@@ -75,9 +49,11 @@ def _offer_talk(intercom: Intercom, handset: Handset) -> None:
         if imgui.radio_button(str(number), channel == handset.tuned):
             handset.tuned = channel
     for label, channel in (("the radio (B)", handset.tuned), ("the public address", PUBLIC_ADDRESS)):
+        imgui.begin_disabled(channel not in channels)
         imgui.button(f"Hold for {label}", imgui.ImVec2(-1, 2 * imgui.get_font_size()))
         if imgui.is_item_active():
             intercom.pressed = channel
+        imgui.end_disabled()
     if (sending := handset.sending) and sending != NEARBY:
         imgui.text_colored(_ON_AIR, f"On the air: {channel_words(sending)}")
     else:
@@ -85,7 +61,13 @@ def _offer_talk(intercom: Intercom, handset: Handset) -> None:
     remark(handset.trouble or f"Your voice is {'' if handset.consent else 'not '}recorded.")
 
 
-def _offer_overhearing(intercom: Intercom, session: Session) -> None:
+def _offer_listening(intercom: Intercom, session: Session) -> None:
+    imgui.separator_text("Listen to")
+    for number, channel in enumerate(RADIO_CHANNELS):
+        if number % 2:
+            imgui.same_line()
+        if imgui.checkbox(channel_words(channel), channel in intercom.monitored)[0]:
+            intercom.monitored ^= {channel}
     names: dict[int | None, str] = {None: "Nobody"}
     for number, avatar in enumerate(session.snapshot.avatars):
         if avatar.state != PersonState.ABSENT:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from files.cache import cached
 from input.body import Body
+from net.voice.packets import Line
 from sim.commands import Command
 from sim.feed import Feed, Reading
 from sim.hazard.shown import ShownSmoke
@@ -21,9 +22,12 @@ from vr_app.lesson_pilot import Ground, autopilot_for
 from vr_app.seat import Options, Player, Seat
 from vr_app.settings import Preferences, settings_path
 from vr_app.start_up import making_what_lasts, showing_compilation
+from vr_app.station.listening import listening
 from vr_app.team.screen import Screen
 from vr_app.team.session import Team, TeamSession
 from vr_app.team.witnessed import Witnessed
+from vr_app.voice.intercom import Intercom, open_intercom
+from vr_app.voice.wishes import VoiceWishes
 
 _BEAT = 0.1  # s between readings while nothing is drawn
 
@@ -51,11 +55,14 @@ class Seen:
 class Attendee:
     """Made before anyone is joined, so that a vest or a screen that cannot be had troubles nobody else."""
 
-    def __init__(self, devices: contextlib.ExitStack, options: Options) -> None:
+    def __init__(self, devices: contextlib.ExitStack, options: Options, voice: VoiceWishes) -> None:
         self._options = options
         self._preferences = devices.enter_context(contextlib.closing(Preferences(settings_path())))
         self._vest = devices.enter_context(options.wearer.put_on(options.vest if options.trainee else "off"))
         self.screen = devices.enter_context(contextlib.closing(Screen(options)))
+        self._voice = dataclasses.replace(
+            voice, microphone=voice.microphone or ("auto" if self.screen.exists else "off")
+        )
         self._shown: Display | None = None
         self._until = math.inf
 
@@ -71,6 +78,7 @@ class Attendee:
         self,
         team: Team,
         feed: Seen,
+        line: Line,
         stopped: Callable[[], bool],
         *,
         stay: float | None = None,
@@ -86,7 +94,11 @@ class Attendee:
             when_ready()
             self._until = min(self._until, feed.read().latest.time + (math.inf if stay is None else stay))
 
-        with ShownSmoke(team.scenario.layout, team.scenario.videos) as smoke:
+        layout = team.scenario.layout
+        with (
+            ShownSmoke(layout, team.scenario.videos) as smoke,
+            open_intercom(line, feed, layout, team.role, self._voice, tell) as self._intercom,
+        ):
             if team.role == "trainee":
                 ground = self._get_ready(team, feed)
                 self.screen.wait_in_lobby(team, over)
@@ -129,31 +141,40 @@ class Attendee:
             begin()
             if seat.is_automatic:
                 _idle(feed, lambda: over() or _is_aboard(feed))
-            while not over() and _take_part(team, feed, seat, smoke, ground, self._until, over):
+            while not over() and _take_part(team, feed, seat, smoke, ground, self._until, over, self._intercom):
                 tell("You have been given another post.")
 
     def _watch(self, team: Team, feed: Seen, smoke: ShownSmoke, over: Callable[[], bool]) -> None:
         if (station := self.screen.open()) is None:
+            self._intercom.stand_by(feed.read().latest)
             _idle(feed, over)
             return
         self._shown = self._shown or station
         session = TeamSession(team, feed, feed.read().latest)
         tell("The drill has begun at the station." if team.role != "trainee" else "You can watch them at the station.")
-        with station.supervising(session):
+        session.intercom = self._intercom
+        with station.supervising(session), listening(session, self._intercom.hearing, self._preferences.now.volume):
             station.watch(session, smoke, over)
         if session.ended:
             raise ClosedError("The drill was ended at the station." if team.invitations else "You have left the drill.")
 
 
 def _take_part(
-    team: Team, feed: Seen, seat: Seat, smoke: ShownSmoke, ground: Ground, until: float, over: Callable[[], bool]
+    team: Team,
+    feed: Seen,
+    seat: Seat,
+    smoke: ShownSmoke,
+    ground: Ground,
+    until: float,
+    over: Callable[[], bool],
+    intercom: Intercom,
 ) -> bool:
     """Whether it must begin again with a new briefing, because the post changed before the start."""
     post, first = team.post, feed.read().latest
     session = TeamSession(team, feed, first)
     autopilot = autopilot_for(ground._replace(scenario=session.scenario), first) if seat.is_automatic else None
     body = Body(team.scenario.layout, ground.walls, first)
-    player = Player(body, autopilot, min(until, last_moment(team.scenario)), advance=None)
+    player = Player(body, autopilot, min(until, last_moment(team.scenario)), advance=None, intercom=intercom)
     seat.play(session, smoke, player, lambda: over() or team.post != post)
     return team.post != post
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +10,13 @@ from files.output import make_room
 from net.host import Host
 from net.host.address import listen_at
 from net.invitation import Invitation, write_invitation
+from net.voice.packets import Heard
+from net.voice.record import VoiceRecorder
 from net.wire import ROLES, Role
 from sim.results import describe
 from sim.scenario.model import Scenario
 from sim.worker import Worker
+from training.recording import RECORDING
 from vr_app.cli.terminal import tell, tell_if_moved
 from vr_app.debriefing import debrief_drill
 from vr_app.drill import DRILL_FILES, SPARE, AbandonedError, board, write_up
@@ -25,6 +28,7 @@ from vr_app.team.handout import pack
 from vr_app.team.herald import Herald
 from vr_app.team.session import Team
 from vr_app.team.witnessed import Witnessed
+from vr_app.voice.wishes import VoiceWishes
 
 # The trainees' is written last, so that a script which waits for it finds them all.
 INVITATION_FILES: dict[Role, str] = {
@@ -40,6 +44,7 @@ class Hosting(NamedTuple):
     wait_for: int | None  # guests, whose coming starts the drill
     name: str
     post: str | None
+    voice: VoiceWishes
 
 
 def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
@@ -47,7 +52,7 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
     listen_at(hosting.listen)[0].close()  # a bad address must show before the passengers are boarded
     with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
         try:
-            attendee = Attendee(stack, options)
+            attendee = Attendee(stack, options, hosting.voice)
             tell_if_moved(make_room(options.out, (*DRILL_FILES, *INVITATION_FILES.values())))
             boarding = functools.partial(board, stack, scenario, options, (hosting.places, SPARE), team=True)
             world, recorder = attendee.screen.wait_for(boarding)
@@ -60,11 +65,17 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
             return 0
         worker = Worker(world)
         host = Host(
-            worker, world.scenario, listen=hosting.listen, plays=options.trainee, name=hosting.name, post=hosting.post
+            worker,
+            world.scenario,
+            listen=hosting.listen,
+            plays=options.trainee,
+            name=hosting.name,
+            post=hosting.post,
+            recorded=hosting.voice.consent,
         )
         stack.enter_context(host)
         try:
-            with worker:
+            with worker, _recording_voices(host, options.out / RECORDING):
                 lead = functools.partial(_lead, host, world.scenario, attendee, options, hosting, interrupts)
                 if ending := attempt(lead, interrupts, options.out):
                     tell(ending.message)
@@ -77,6 +88,22 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
             host.finish(pack(stored.folder))
     tell(f"The results are in {stored.folder}.")
     return (ending.status if ending else 0) if stored.as_asked else UNWRITTEN
+
+
+@contextlib.contextmanager
+def _recording_voices(host: Host, folder: Path) -> Iterator[None]:
+    def record(heard: Heard) -> None:
+        if not (reading := host.latest).paused:  # a replay has no time for it
+            recorder.add(heard, reading.time)
+
+    with VoiceRecorder(folder) as recorder:
+        host.on_speech = record
+        try:
+            yield
+        finally:
+            host.on_speech = None
+    if recorder.trouble:
+        tell(f"Some speech was not recorded. {recorder.trouble}")
 
 
 def _lead(
@@ -99,7 +126,7 @@ def _lead(
 
     unattended = hosting.wait_for is None and not attendee.screen.exists
     when_ready: Callable[[], None] = host.start if unattended else lambda: None
-    attendee.attend(team, Seen(host, Witnessed(scenario, host.read().latest)), stopped, when_ready=when_ready)
+    attendee.attend(team, Seen(host, Witnessed(scenario, host.read().latest)), host, stopped, when_ready=when_ready)
 
 
 def _invite(invitations: dict[Role, Invitation], folder: Path) -> None:

@@ -24,6 +24,7 @@ from vr_app.team.handout import unpack
 from vr_app.team.herald import Herald, part_of
 from vr_app.team.session import Team
 from vr_app.team.witnessed import Witnessed
+from vr_app.voice.wishes import VoiceWishes
 from vr_app.waiting import Progress
 
 _SHOWN_FOR = 4.0  # s, of the host's reason for refusing something
@@ -34,6 +35,7 @@ class Joining(NamedTuple):
     invitation: Invitation
     name: str
     post: str | None
+    voice: VoiceWishes
 
 
 def run_guest(options: Options, joining: Joining) -> int:
@@ -47,7 +49,7 @@ def run_guest(options: Options, joining: Joining) -> int:
     options = dataclasses.replace(options, trainee=invitation.role == "trainee")
     with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
         try:
-            attendee = Attendee(stack, options)
+            attendee = Attendee(stack, options, joining.voice)
             guest = attendee.screen.wait_for(functools.partial(_connect, stack, joining))
             tell_if_moved(make_room(options.out, DRILL_FILES))
             interrupts.defer()
@@ -84,7 +86,8 @@ def _connect(stack: contextlib.ExitStack, joining: Joining, progress: Progress) 
                 bar(share)
                 progress.share = share
 
-        return stack.enter_context(Guest(joining.invitation, joining.name, joining.post, progress=report))
+        guest = Guest(joining.invitation, joining.name, joining.post, recorded=joining.voice.consent, progress=report)
+        return stack.enter_context(guest)
 
 
 class _Visit:
@@ -109,7 +112,7 @@ class _Visit:
         tell(f"You {how}, {guest.name}, {part_of(me)}." if me else f"You {how}, {guest.name}.")
         if not guest.lobby.started:
             tell("The drill has not started yet.")
-        self._attendee.attend(self._team, Seen(guest, self._witness), self._stopped, stay=duration)
+        self._attendee.attend(self._team, Seen(guest, self._witness), guest, self._stopped, stay=duration)
         if guest.first.finished:
             self._attendee.screen.wait_for(self._await_results)
 

@@ -98,6 +98,9 @@ def switched_on(
             handset.hang_up()
 
     def run() -> None:
+        while handset.snapshot is None:  # a file must not be spoken before anyone can hear it
+            if over.wait(FRAME):
+                return
         try:
             with microphone as read:
                 send(read)

@@ -53,6 +53,11 @@ class Intercom:
         handset.snapshot = snapshot if frame.attended else None  # a headset on a table must not listen to the room
         return dataclasses.replace(intent, controls=controls)
 
+    def stand_by(self, snapshot: Snapshot | None) -> None:
+        """Lets go of the key. With no snapshot the microphone is shut too."""
+        if self.handset:
+            self.handset.keyed, self.handset.snapshot = None, snapshot
+
     def words(self, snapshot: Snapshot) -> str:
         """A line about one's own talk, or else about who is heard. It is empty most of the time."""
         if (handset := self.handset) and (own := self._own_words(handset, snapshot)):
@@ -123,8 +128,6 @@ def open_intercom(
     if role == "observer":
         yield Intercom(line, layout, None)
         return
-    handset = Handset(
-        line, feed, 0 if role == "trainee" else None, wishes.channel, str(wishes.open_mic), wishes.consent
-    )
+    handset = Handset(line, feed, 0 if role == "trainee" else None, wishes.channel, wishes.open_mic, wishes.consent)
     with switched_on(handset, choose_microphone(wishes.microphone or "auto"), tell):
         yield Intercom(line, layout, handset)
