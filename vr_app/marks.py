@@ -1,4 +1,4 @@
-"""What shows where the trainee points: a beam, and a ring where it lands. And the trainee's own figure."""
+"""What shows where the trainee points: a beam, and a ring where it lands. And the trainee's own figure and torch."""
 
 import functools
 
@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw
 
 from input.body import Body
+from input.tracking import Tracked
 from render.scene import Panel, Pose, ShownBody
 from sim.ship.walls import Place
 from sim.snapshot import Snapshot
@@ -15,6 +16,7 @@ from vr_app.company.seeing import look_of
 
 _COLOUR = 110, 220, 255
 _RING_WIDTH, _RING_LIFT = 0.55, 0.1  # m; the lift keeps most of it above a stair's treads
+_TORCH_HELD = 0.12, -0.22, -0.1  # m to the right of, above and behind the eyes, where no hand is tracked
 _DOT_WIDTH = 0.022  # m
 
 
@@ -23,6 +25,13 @@ def figure(body: Body, snapshot: Snapshot) -> ShownBody:
     return ShownBody(
         body.place, body.course, body.speed, body.walked, body.crouched, avatar.person_type, look_of(avatar)
     )
+
+
+def torch_pose(body: Body, aim: Tracked | None) -> Pose:
+    if aim:
+        return Pose(*aim)
+    eyes = Pose.facing(body.eye, body.heading, body.pitch)
+    return Pose(eyes.position + eyes.axes @ _TORCH_HELD, eyes.axes)
 
 
 def ring(place: Place) -> Panel:

@@ -18,19 +18,19 @@ from sim.feed import Feed, Reading
 from sim.hazard.grid import SmokeVolume
 from sim.scenario.model import Scenario
 from sim.ship.layout import Layout
-from sim.snapshot import Deed, PersonState, Presence, Snapshot, Touch
+from sim.snapshot import Deed, PersonState, Snapshot
 from vr_app.briefing import briefing_of
 from vr_app.captions import Captions
 from vr_app.cards import Picture
-from vr_app.company.names import describe_presence, is_team, label, name_tags
-from vr_app.company.seeing import Company, to_draw
+from vr_app.company.names import is_team, name_tags, news_of_others
+from vr_app.company.seeing import Company
 from vr_app.company.showing import Showing
 from vr_app.cues import Cues
 from vr_app.display import Frame
 from vr_app.hints import restart_hint
 from vr_app.hud import Hud, gauges, notice
 from vr_app.lesson_pilot import LessonPilot
-from vr_app.marks import beam, figure, ring
+from vr_app.marks import beam, figure, ring, torch_pose
 from vr_app.menu.pause import PauseMenu
 from vr_app.news import News
 from vr_app.settings import Preferences
@@ -43,7 +43,6 @@ from vr_app.work import Work
 
 _SENDER = "trainee"
 _FAREWELL = 3.0  # s for which the outcome is shown
-_TORCH_HELD = 0.12, -0.22, -0.1  # m to the right of, above and behind the eyes, where no hand is tracked
 _OWN_FIGURE_GAP = 0.6  # m that the body walks from a view left behind before it is drawn
 _TAG_RANGE = 20.0  # m
 _VESTS_STOPPED = "The instructor has stopped the vests"
@@ -155,8 +154,8 @@ class Trainee:
             reading,
             smoke,
             panels=(*name_tags(reading.latest, others, body.eye, _TAG_RANGE), *marks),
-            bodies=(*to_draw(reading.latest, others), *([figure(body, reading.latest)] if seen else [])),
-            torch=self._torch_pose(aim) if self._torch else None,
+            bodies=(*others.values(), *([figure(body, reading.latest)] if seen else [])),
+            torch=torch_pose(body, aim) if self._torch else None,
             fade=body.fade,
             vignette=self._locomotion.vignette,
         )
@@ -184,13 +183,10 @@ class Trainee:
         avatar = self.body.avatar_in(snapshot)
         self._in_team = is_team(snapshot)
         for event in reading.events:
-            match event:
-                case Deed(avatar=0):
-                    self.news.report(event)
-                case Presence() if event.avatar != 0:
-                    self.news.mention(describe_presence(event))
-                case Touch(avatar=0):
-                    self.news.mention(f"{label(snapshot.avatars[event.by])} has a hand on your shoulder")
+            if isinstance(event, Deed) and event.avatar == 0:
+                self.news.report(event)
+            elif words := news_of_others(event, snapshot):
+                self.news.mention(words)
         before, self._placings = self._placings, avatar.placings
         if before is not None and before != avatar.placings:
             self._locomotion.jump_to(avatar.place)
@@ -249,12 +245,6 @@ class Trainee:
         body = self.body
         pose = body.in_ship(head) if head else Pose.facing(body.eye, body.heading, body.pitch)
         return Ear(body.left_behind or body.place, body.eye, pose.axes)
-
-    def _torch_pose(self, aim: Tracked | None) -> Pose:
-        if aim:
-            return Pose(*aim)
-        eyes = Pose.facing(self.body.eye, self.body.heading, self.body.pitch)
-        return Pose(eyes.position + eyes.axes @ _TORCH_HELD, eyes.axes)
 
     def _work(self, intent: Intent, frame: Frame, snapshot: Snapshot) -> Intent:
         """Gives what is left of the intent for walking and for orders."""

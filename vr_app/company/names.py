@@ -7,9 +7,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from render.scene import Panel, Pose, ShownBody
-from sim.snapshot import Avatar, PersonState, Presence, Snapshot
+from sim.snapshot import Avatar, Event, PersonState, Presence, Snapshot, Touch
 from vr_app.cards import BACKING, TEXT, Picture, card, prose_font, shortened
-from vr_app.company.seeing import is_stood_in_for
 
 TEAM_COLOURS = {"red": (170, 36, 36), "blue": (30, 84, 190)}
 
@@ -25,7 +24,7 @@ def is_team(snapshot: Snapshot) -> bool:
 
 def label(avatar: Avatar) -> str:
     name = " ".join(avatar.name.split()) or "Trainee"
-    return f"{name} ({'bot' if is_stood_in_for(avatar) else 'away'})" if avatar.away else name
+    return f"{name} ({'bot' if avatar.state == PersonState.WALKING else 'away'})" if avatar.away else name
 
 
 def has_boarded(avatar: Avatar) -> bool:
@@ -47,6 +46,16 @@ def first_aboard(snapshot: Snapshot, wanted: int) -> int:
 
 def describe_presence(event: Presence) -> str:
     return f"{event.name} has joined" if event.present else f"{event.name} has dropped out"
+
+
+def news_of_others(event: Event, snapshot: Snapshot) -> str:
+    """What the trainee of avatar 0 is told of it, if anything."""
+    match event:
+        case Presence() if event.avatar != 0:
+            return describe_presence(event)
+        case Touch(avatar=0):
+            return f"{label(snapshot.avatars[event.by])} has a hand on your shoulder"
+    return ""
 
 
 def name_tags(

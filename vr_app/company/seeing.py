@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from sim.clock import STEP
 from sim.commands import Limb
 from sim.feed import Reading
 from sim.ship.walls import Place
-from sim.snapshot import Avatar, PersonState, Snapshot
+from sim.snapshot import Avatar, PersonState
 from vr_app.company.turns import axes_of, turn_between
 
 _LEAP = 1.0  # m in a tick, which is a placing and no walk
@@ -28,16 +28,6 @@ _UNSEEN = PersonState.ABSENT, PersonState.EXITED
 def look_of(avatar: Avatar) -> int:
     """By name, as each guest numbers the avatars differently."""
     return zlib.crc32(avatar.name.encode(errors="replace"))
-
-
-def is_stood_in_for(avatar: Avatar) -> bool:
-    """It then has the place of the post's bot."""
-    return avatar.away and avatar.state == PersonState.WALKING
-
-
-def to_draw(snapshot: Snapshot, figures: Mapping[int, ShownBody]) -> tuple[ShownBody, ...]:
-    """A bot that stands in for someone is drawn with the crowd."""
-    return tuple(body for number, body in figures.items() if not is_stood_in_for(snapshot.avatars[number]))
 
 
 @dataclass

@@ -18,7 +18,6 @@ from sim.ship.walls import Place
 from training.recording import Recording, ReplayFeed
 from vr_app.cli.terminal import tell, tell_if_moved
 from vr_app.company.names import first_aboard, name_tags
-from vr_app.company.seeing import to_draw
 from vr_app.reel import open_reel
 from vr_app.sound.player import Sound, Track
 from vr_app.sound.voice import Ear
@@ -63,7 +62,7 @@ def export_film(recording: Recording, cut: Cut, path: Path, progress: Callable[[
                 pose = fixed or pose
                 view = View(pose, flat_frustum(*cut.size), screen.framebuffer, (0, 0, *cut.size))
                 tags = name_tags(reading.latest, figures, pose.position.tolist())
-                bodies = to_draw(reading.latest, figures)
+                bodies = tuple(figures.values())
                 renderer.draw(Scene(reading, smoke.at(reading, wait=True), tags, cameras.hands, bodies), [view])
                 sound.hear(reading, _ear(recording, pose))
                 reel.add(screen.read())

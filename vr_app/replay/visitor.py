@@ -21,7 +21,7 @@ from training.recording import Recording, ReplayFeed
 from vr_app.captions import Captions
 from vr_app.cli.terminal import tell
 from vr_app.company.names import name_tags, roll
-from vr_app.company.seeing import Company, to_draw
+from vr_app.company.seeing import Company
 from vr_app.display import ClosedError, Display, Frame, Supervised
 from vr_app.hud import Hud, gauges, notice
 from vr_app.marks import ring
@@ -79,7 +79,7 @@ class Visitor:
             reading,
             smoke,
             panels=(*name_tags(reading.latest, apart, self.body.eye), *([ring(landing)] if landing else [])),
-            bodies=to_draw(reading.latest, apart),
+            bodies=tuple(apart.values()),
             fade=self.body.fade,
             vignette=self._locomotion.vignette,
         )

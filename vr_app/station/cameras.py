@@ -13,7 +13,7 @@ from sim.feed import Reading
 from sim.scenario.model import Scenario
 from sim.ship.layout import OUTSIDE
 from vr_app.company.names import has_boarded
-from vr_app.company.seeing import Company, is_stood_in_for, whereabouts
+from vr_app.company.seeing import Company, whereabouts
 
 _BOOM, _RISE, _CLEARANCE = 2.6, 0.45, 0.25  # m behind the eyes, above them, and from walls
 _SHORTEST = 0.5  # m; any nearer, and the trainee's own head would fill the picture
@@ -72,7 +72,4 @@ class Cameras:
         if (own := figures.pop(whom, None)) and own.head:
             self.hands = tuple(hand for hand in (own.left, own.right) if hand)
             return own.head, figures
-        ahead = _CLEARANCE * is_stood_in_for(avatars[whom])  # the bot's head is drawn, with the crowd
-        return Pose.facing(
-            np.add(eyes, (ahead * math.cos(heading), ahead * math.sin(heading), 0)), heading, 0.0
-        ), figures
+        return Pose.facing(eyes, heading, 0.0), figures

@@ -97,6 +97,9 @@ class Playback:
     def _draw_restart(self, station: Station, feed: ReplayFeed) -> None:
         imgui.separator_text("Try again")
         recording = feed.recording
+        if recording.team:
+            fields.remark("A team drill cannot be restarted from its recording.")
+            return
         players = {player: text for player, text in PLAYERS.items() if (player != "none") == bool(recording.avatars)}
         self._player = fields.choice("Played by", self._player if self._player in players else min(players), players)
         if imgui.button("Restart from here"):

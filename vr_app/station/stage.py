@@ -8,7 +8,6 @@ import moderngl
 from render.renderer import Renderer
 from render.scene import Scene, View, flat_frustum
 from vr_app.company.names import name_tags
-from vr_app.company.seeing import to_draw
 from vr_app.hud import Hud, HudOverlay
 from vr_app.resolution import Resolution
 from vr_app.station.cameras import Cameras, Shot
@@ -46,7 +45,7 @@ class Stage:
         pose, framebuffer = self.monitors.take_turn(self.resolution.fit) if is_cctv else (pose, self.framebuffer())
         viewport = 0, 0, *framebuffer.size
         tags = name_tags(scene.reading.latest, figures, pose.position.tolist())
-        bodies, hands = to_draw(scene.reading.latest, figures), self._cameras.hands
+        bodies, hands = tuple(figures.values()), self._cameras.hands
         scene = dataclasses.replace(scene, bodies=bodies, hands=hands, panels=tags, fade=0.0, vignette=0.0)
         self._renderer.draw(scene, [View(pose, flat_frustum(*framebuffer.size), framebuffer, viewport)])
         if hud and self.shows_own_player:
