@@ -18,7 +18,8 @@ _USUAL_KW = _SIZES_KW[2]
 def staged(scenario: Scenario, count: int | None) -> Scenario:
     """With `count` people, or its own for None. They all have minds, without which nobody would heed a gesture."""
     events = tuple(event for event in scenario.events if not isinstance(event.command, StartFire | SoundAlarm))
-    scenario = dataclasses.replace(scenario, alarm="manual", behaviour="full", events=events)
+    bots = tuple((group, post) for group, post in scenario.bots if not post.role.team)  # the teams are its players
+    scenario = dataclasses.replace(scenario, alarm="manual", behaviour="full", events=events, bots=bots, security=None)
     return scenario if count is None else _with_count(scenario, count)
 
 
@@ -38,7 +39,7 @@ def fires_of(scenario: Scenario, request: LoadFire) -> tuple[StartFire, ...]:
 
 def _with_count(scenario: Scenario, count: int) -> Scenario:
     """Groups shrink in proportion. None grows, as its rooms may be full: more people are spread over the ship."""
-    own = [group.count for group in scenario.groups]
+    own = [0 if group.entry_times else group.count for group in scenario.groups]  # all are to be aboard at once
     counts = _shares(min(count, sum(own)), own)
     groups = [_shrunk(scenario, group, share, counts) for group, share in zip(scenario.groups, counts, strict=True)]
     return dataclasses.replace(

@@ -134,7 +134,7 @@ def test_a_web_page_cannot_post_commands(serve):
     assert engine.protocol.playing
 
 
-@pytest.mark.parametrize("name", ["cabin-fire", "galley-fire"])
+@pytest.mark.parametrize("name", ["cabin-fire", "security-incident"])
 def test_populate_gives_exactly_that_many_before_ready(name):
     engine = Engine(Protocol(load_scenario(name)))
     for count in (0, 1, 37, 800):
@@ -145,6 +145,10 @@ def test_populate_gives_exactly_that_many_before_ready(name):
         engine.read()
         assert (len(engine.agents), engine.time, engine.ask("playPause")) == (count, 0, ["playing"])
         engine.wait(1)
+
+
+def test_populate_does_not_wait_for_those_who_would_enter_later(serve):
+    assert len(serve({"deck": "upper", "count": 9, "entry": [10, 20]}, "populate;5\nflowRate;0").agents) == 5
 
 
 def test_populate_may_follow_flow_rate(serve):
