@@ -34,3 +34,16 @@ def blasts(sound, rate):
     power = (sound[: len(sound) // span * span] ** 2).reshape(-1, span * sound.shape[1]).mean(axis=1)
     loud = np.flatnonzero(power > power.max() / 16)
     return [(burst[-1] - burst[0] + 1) / 50 for burst in np.split(loud, np.flatnonzero(np.diff(loud) > 8) + 1)]
+
+
+def writing_sound(screen, folder):
+    wav, settings = folder / "heard.wav", folder / "alsoft.conf"
+    settings.write_text(f"[general]\nchannels = stereo\n[wave]\nfile = {wav}\n")
+    return wav, {"DISPLAY": screen.name, "ALSOFT_CONF": str(settings), "ALSOFT_DRIVERS": "wave"}
+
+
+def so_far(wav):
+    """The writer may be in the middle of a sample."""
+    data = wav.read_bytes()
+    wav.with_stem("whole").write_bytes(data[: len(data) - (len(data) - data.index(b"data")) % 8])
+    return read_sound(wav.with_stem("whole"))

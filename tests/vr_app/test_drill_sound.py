@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tests.rigs.drill import FIRE, drill, hall_scenario
-from tests.rigs.ears import blasts, decibels, read_sound
+from tests.rigs.ears import blasts, decibels, so_far, writing_sound
 from tests.rigs.screen import xvfb
 from vr_app.sound.synthesis import RATE, band
 
@@ -17,19 +17,6 @@ FIRE_TO_THE_RIGHT = FIRE | {"at": 0, "position": [1.0, 0.8], "peak_kw": 15}
 def screen(tmp_path):
     with xvfb(tmp_path / "screen", (320, 180)) as running:
         yield running
-
-
-def writing_sound(screen, folder):
-    wav, settings = folder / "heard.wav", folder / "alsoft.conf"
-    settings.write_text(f"[general]\nchannels = stereo\n[wave]\nfile = {wav}\n")
-    return wav, {"DISPLAY": screen.name, "ALSOFT_CONF": str(settings), "ALSOFT_DRIVERS": "wave"}
-
-
-def so_far(wav):
-    """The writer may be in the middle of a sample."""
-    data = wav.read_bytes()
-    wav.with_stem("whole").write_bytes(data[: len(data) - (len(data) - data.index(b"data")) % 8])
-    return read_sound(wav.with_stem("whole"))
 
 
 def alarm_up_to_its_long_blast(heard):
