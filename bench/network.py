@@ -41,7 +41,8 @@ DELAY, JITTER, STALL = 0.1, 0.03, 2.0  # s, each way
 SECONDS, STALL_AT, SETTLING = 25.0, 10.0, 3.0
 PICTURES_PER_SECOND = 90
 GUESTS_PER_PROCESS = 5
-FIRE = {"at": 0, "do": "fire", "deck": "deck", "position": [3.0, 4.0], "growth": "ultra-fast", "peak_kw": 2000}
+_WELL_TIMED = 5e-4  # s; of a reading that took longer, the wall time is too vague to give a rate
+FIRE = {"at": 0, "do": "fire", "deck": "deck", "position": [3.0, 4.0], "growth": "ultrafast", "peak_kw": 2000}
 
 
 class Seen(NamedTuple):
@@ -60,27 +61,27 @@ class Walker:
         layout = guest.scenario.layout
         self._guest, self.relay, self._walls = guest, relay, build_walls(layout)
         self._body = Body(layout, self._walls, guest.first)
-        self._pictures: list[tuple[float, float, int, bool]] = []
+        self._pictures: list[tuple[float, float, int, bool, bool]] = []
 
     def stand_by(self) -> None:
         self._body = Body(self._guest.scenario.layout, self._walls, self._guest.first)
 
     def picture(self, seconds: float) -> None:
-        reading, now = self._guest.read(), time.monotonic()
+        asked, reading, now = time.monotonic(), self._guest.read(), time.monotonic()
         own = reading.latest.avatars[0]
         if self._pictures and own.placings != self._pictures[-1][2]:
             self._body.place = own.place
-        self._pictures.append((now, reading.time, own.placings, reading.paused))
+        self._pictures.append((now, reading.time, own.placings, reading.paused, now - asked < _WELL_TIMED))
         self._body.move(Intent(forward=1.0, turn=2 * seconds), reading.latest, seconds)
         self._guest.send(self._body.command(), "trainee")
         if len(self._pictures) % 9 == 0:
             self._guest.send(ShowLimbs(0, *(_limb(now + limb) for limb in range(3))), "trainee")
 
     def seen(self) -> Seen:
-        wall, shown, placings, held = map(np.array, zip(*self._pictures, strict=True))
+        wall, shown, placings, held, timed = map(np.array, zip(*self._pictures, strict=True))
         whole = range(math.ceil(wall[0]), math.floor(wall[-1]))
         received, sent = (max(counts[it] for it in whole) for counts in (self.relay.to_guests, self.relay.to_host))
-        return Seen(wall - wall[0], shown, received, sent, int(np.ptp(placings)), int(held.sum()))
+        return Seen((wall - wall[0])[timed], shown[timed], received, sent, int(np.ptp(placings)), int(held.sum()))
 
 
 def _limb(phase: float) -> Limb:

@@ -17,6 +17,7 @@ _MOST_PACE, _MOST_DRIFT = 10.0, 50.0  # the second in m/s. A body walks in short
 _LONGEST_TEXT = 10_000
 _MOST_SOURCES = 2000  # fires, plumes or blasts
 _MOST_OFFERS = 200
+_PLUMES = ("smoke", "gas", "sprinkler", "extinguisher")
 _PERSON_TYPES = {kind.name for kind in PERSON_TYPES}
 
 
@@ -37,6 +38,7 @@ class Screening:
         _demand(snapshot.conditions.lighting in LIGHTINGS, "the lighting is unknown")
         _demand(all(0 <= space < self._spaces for space in snapshot.radio_dead), "the radio has failed nowhere")
         _demand(max(map(len, (snapshot.fires, snapshot.plumes, snapshot.blasts))) <= _MOST_SOURCES, "it has too much")
+        _demand(all(plume.kind in _PLUMES for plume in snapshot.plumes), "a plume is of an unknown kind")
         _demand(all(fire.power_kw >= 0 for fire in snapshot.fires), "a fire has less than no power")
         _demand(snapshot.water_levels is None or not np.isinf(snapshot.water_levels).any(), "the water is endless")
         for avatar in snapshot.avatars:

@@ -21,7 +21,7 @@ from net.host.certificate import make_certificate
 from net.invitation import Invitation
 from sim.commands import Limb
 from sim.ship.walls import Place
-from sim.snapshot import Blast, Conditions, Fire, Note, Order, Touch
+from sim.snapshot import Blast, Conditions, Fire, Note, Order, Plume, Touch
 from sim.world import World
 from tests.support import TWO_DECKS, make_scenario
 
@@ -153,6 +153,7 @@ def test_a_bad_message_in_a_drill_ends_it_with_a_reason_and_stills_the_vest(mess
         {"fires": (Fire((0.0, 0.0, 0.0), 0, 1.0),) * 5000},
         {"conditions": Conditions(heel=math.nan)},
         {"conditions": Conditions(lighting="disco")},
+        {"plumes": (Plume("confetti", (0.0, 0.0, 0.0), 0),)},
         {"radio_dead": (99,)},
         {"water_levels": np.full(4, np.inf)},
         {"place": Place(99, 0.0, 0.0, 0.0)},
