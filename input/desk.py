@@ -7,7 +7,7 @@ import glfw
 
 from input.bindings import BUTTONS, Bindings
 from input.intent import Control, Intent
-from input.mapping import KEYS, MOVEMENT_KEYS, ORDER_KEYS, WHEEL_MOUSE_BUTTON, Buttons, from_gamepad, from_keyboard
+from input.mapping import FIRE_MOUSE_BUTTON, KEYS, MOVEMENT_KEYS, ORDER_KEYS, WHEEL_MOUSE_BUTTON, Buttons, from_gamepad, from_keyboard
 from input.touch import Pointer
 
 _KEY_NAMES = {
@@ -85,6 +85,8 @@ class Desk:
         elif button == glfw.MOUSE_BUTTON_LEFT:
             self._down = action == glfw.PRESS
             self._pressed_at = self._at if self._down else self._pressed_at
+            if self._cursor is not None or not self._down:
+                self._note(FIRE_MOUSE_BUTTON, action)
 
     def _on_move(self, _window: Any, x: float, y: float) -> None:
         """Followed event by event, so that a slow frame still knows where a press began."""

@@ -10,6 +10,7 @@ class Control(Enum):
     CROUCH = auto()
     JUMP = auto()
     USE = auto()
+    FIRE = auto()  # draws a weapon, or fires one that is drawn
     ALARM = auto()
     TORCH = auto()
     RADIO = auto()  # push to talk

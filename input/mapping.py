@@ -37,6 +37,8 @@ KEYS = {
 MOVEMENT_KEYS = ("w", "a", "s", "d", "up", "down", "left", "right")
 ORDER_KEYS = {str(number): order for number, order in enumerate(ORDERS, 1)}
 WHEEL_KEY, WHEEL_MOUSE_BUTTON, WHEEL_PAD_BUTTON = "q", "right_mouse", "right_bumper"
+FIRE_MOUSE_BUTTON = "left_mouse"  # only while the mouse is taken for looking round
+_DESK_BUTTONS = KEYS | {FIRE_MOUSE_BUTTON: Control.FIRE}
 PAD_BUTTONS = {
     "left_bumper": Control.RUN,
     "left_thumb": Control.RUN,
@@ -141,7 +143,7 @@ def from_keyboard(keys: Buttons, mouse: tuple[float, float], seconds: float) -> 
     left = _axis(keys, ("a",), ("d",))
     length = max(1.0, math.hypot(forward, left))
     order = next((order for key, order in ORDER_KEYS.items() if key in keys.pressed), None)
-    walk = Intent(forward / length, left / length, controls=_controls(keys, KEYS), order=order)
+    walk = Intent(forward / length, left / length, controls=_controls(keys, _DESK_BUTTONS), order=order)
     if _axis(keys, (WHEEL_KEY, WHEEL_MOUSE_BUTTON), ()):
         return walk | Intent(choosing=Choosing(drag=(mouse[0], -mouse[1]), step=_step(keys, "left", "right")))
     turn = _axis(keys, ("left",), ("right",)) * _TURN_RATE * seconds - mouse[0] * _MOUSE_RATE

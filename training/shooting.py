@@ -33,7 +33,7 @@ class Score(NamedTuple):
 
 
 def shots_of(log: DrillLog) -> list[Shot]:
-    bots = {row: post.role.side for row, post in bots_by_row(log.scenario).items()}
+    bots = {row: post.role.side for row, post in bots_by_row(log.scenario, log.snapshots[0]).items()}
     shots = []
     for event in log.events:
         if isinstance(event, Gunshot):

@@ -11,7 +11,7 @@ from sim.avatar import STANDING_EYE_HEIGHT
 from sim.feed import Reading
 from sim.ship.layout import OUTSIDE, Layout
 from sim.ship.walls import Place
-from sim.snapshot import Alarm, Avatar, Blast, Bump, Deed, Event, PersonState, Snapshot, Struck, Touch
+from sim.snapshot import Alarm, Avatar, Blast, Bump, Deed, Event, Gunshot, PersonState, Snapshot, Struck, Touch
 from vr_app.nearby import Nearby, Source, bearing, noticeable, share
 
 _TRAINEE = 0
@@ -100,6 +100,10 @@ def _from_event(event: Event, place: Place, heading: float) -> Iterator[Source]:
             yield Source(f"hand-{'left' if math.sin(event.bearing - heading) > 0 else 'right'}-shoulder", 1.0)
         case Deed(task="feel-door", truth="hot") if event.avatar == _TRAINEE:  # the world knows of hazard videos too
             yield Source("hot-door", noticeable(0.0))
+        case Gunshot() if event.hit_avatar == _TRAINEE:
+            yield Source("projectile-hit", 1.0, bearing(place, event.start))
+        case Gunshot() if event.avatar == _TRAINEE:
+            yield Source("bump", noticeable(0.0), heading)
         case Blast():  # the hull carries it, so no wall shields the trainee
             radii = math.dist(event.position, place[1:]) / max(event.radius, _LEAST_BLAST_RADIUS)
             if force := share(radii, *_BLAST_DISTANCE):

@@ -43,14 +43,18 @@ def dot(pose: Pose) -> Panel:
 
 
 def beam(start: ArrayLike, end: ArrayLike, eye: ArrayLike, *, on_top: bool) -> tuple[Panel, ...]:
-    """A strip that is turned to the eye. There is none if it would be seen end on."""
+    return strip(_beam(), start, end, eye, on_top=on_top)
+
+
+def strip(picture: Picture, start: ArrayLike, end: ArrayLike, eye: ArrayLike, *, on_top: bool) -> tuple[Panel, ...]:
+    """A long picture that is turned to the eye. There is none if it would be seen end on."""
     along, middle = np.subtract(end, start), np.add(start, end) / 2
     up = np.cross(np.subtract(eye, middle), along)
     length, breadth = float(np.linalg.norm(along)), float(np.linalg.norm(up))
     if breadth < 1e-4:
         return ()
     right, up = along / length, up / breadth
-    return (Panel(_beam(), Pose(middle, np.array([right, up, np.cross(right, up)]).T), length, on_top, rank=1),)
+    return (Panel(picture, Pose(middle, np.array([right, up, np.cross(right, up)]).T), length, on_top, rank=1),)
 
 
 @functools.cache

@@ -17,6 +17,7 @@ from sim.commands import Perform, SoundAlarm
 from sim.feed import Feed, Reading
 from sim.hazard.grid import SmokeVolume
 from sim.scenario.model import Scenario
+from sim.security.sides import is_detained
 from sim.ship.layout import Layout
 from sim.snapshot import Deed, PersonState, Snapshot
 from vr_app.briefing import briefing_of
@@ -29,6 +30,7 @@ from vr_app.cues import Cues
 from vr_app.display import Frame
 from vr_app.hints import restart_hint
 from vr_app.hud import Hud, gauges, notice
+from vr_app.incident_marks import IncidentMarks, sight
 from vr_app.lesson_pilot import LessonPilot
 from vr_app.marks import beam, figure, ring, torch_pose
 from vr_app.menu.pause import PauseMenu
@@ -46,6 +48,7 @@ _FAREWELL = 3.0  # s for which the outcome is shown
 _OWN_FIGURE_GAP = 0.6  # m that the body walks from a view left behind before it is drawn
 _TAG_RANGE = 20.0  # m
 _VESTS_STOPPED = "The instructor has stopped the vests"
+_DETAINED = "You have been detained"
 _OUTCOMES = {
     PersonState.EXITED: "You are out on the open deck",
     PersonState.MUSTERED: "You have reached the muster station",
@@ -77,6 +80,7 @@ class Trainee:
         self._orders = Orders(body)
         self._showing, self._company, self._in_team = Showing(body), Company(without=0), False
         self.work = Work(body)
+        self._incident: IncidentMarks | None = None
         self.news = News()
         self.captions = Captions(layout)
         self.sound = Sound()
@@ -100,6 +104,9 @@ class Trainee:
 
     def take_role(self, scenario: Scenario) -> None:
         """Opens the briefing, if the scenario has one and a person is playing."""
+        roles = scenario.role, *(post.role for post in scenario.posts)
+        self.work.weapon.names = {weapon.name for role in roles for weapon in role.weapons}
+        self._incident = IncidentMarks(scenario) if scenario.security else None
         self.menu.briefing = briefing = briefing_of(scenario)
         if briefing:
             self._role, self.work.briefed = scenario.role.title, True
@@ -116,7 +123,7 @@ class Trainee:
                 self._feed.send(command, _SENDER)
         if self._autopilot:
             intent |= self._autopilot.steer(self.body, snapshot, frame.seconds)
-        self.outcome = _OUTCOMES.get(snapshot.avatars[0].state)
+        self.outcome = _DETAINED if is_detained(snapshot.avatars[0]) else _OUTCOMES.get(snapshot.avatars[0].state)
         if self.intercom:
             intent = self.intercom.act(intent, frame, snapshot)
             self.captions.talk = self.intercom.words(snapshot)
@@ -148,6 +155,9 @@ class Trainee:
         marks = [ring(landing)] if landing else []
         if marks and aim and self._locomotion.aiming:
             marks += beam(aim.position, marks[0].pose.position, body.eye, on_top=False)
+        if self._incident:
+            marks += self._incident.panels(reading, body.eye, without=0)
+            marks += sight(self.work.weapon, body.layout, reading.latest, body.place, body.eye)
         seen = body.left_behind and math.dist(body.left_behind[1:], body.place[1:]) > _OWN_FIGURE_GAP
         others = self._company.figures(reading)
         return Scene(
@@ -231,7 +241,8 @@ class Trainee:
             self.work.tasks.cancel()
 
     def _look(self, intent: Intent, frame: Frame, snapshot: Snapshot) -> None:
-        self._aim = frame.aim
+        self._aim = self.work.weapon.aim = frame.aim
+        self.work.weapon.head = frame.head
         self.body.leaning.follow(snapshot.conditions if self.body.comfort.lean_with_ship else None, frame.seconds)
         if frame.head is not None:
             self.body.follow(frame.head, snapshot, frame.seconds)

@@ -36,6 +36,7 @@ class Casualties:
             self.rows.append(index)
         if self._site.stage is not None and index not in self.lying:
             self.lying.append(index)
+            self._site.people["response"][index] = 10 * _NOT_SOON
             _lie(self._site.stage, index)
 
     @property

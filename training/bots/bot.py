@@ -7,6 +7,7 @@ from typing import Literal
 from sim.commands import Command, Perform
 from sim.crowd.roadmap import Roadmap
 from sim.scenario.model import Scenario
+from sim.security.sides import red_rows
 from sim.ship.layout import OUTSIDE
 from sim.ship.walls import Walls
 from sim.snapshot import Deed, Event, Gunshot, PersonState, Snapshot
@@ -33,6 +34,7 @@ class Bot:
     ) -> None:
         self._avatar, self._careful = avatar, manner == "good"
         self._lookout = Lookout(scenario.layout, start, avatar)
+        self._lookout.red_rows = red_rows(scenario, start)
         self._actor = Actor(card_of(scenario), Chart(walls, roadmap), self._lookout, avatar, careful=self._careful)
         self._script = {"good": good.drill, "careless": careless.drill, "idle": careless.idle}[manner](self._actor)
         self.legs = self._actor.legs

@@ -27,6 +27,7 @@ class Lookout:
         self.flames: dict[int, Fire] = {}  # by space, as last seen
         self.hot_rooms: set[int] = set()
         self.has_heard_shots = False
+        self.red_rows: list[int] = []  # the people who are seen with a red mark
         self._barred: set[int] = set()
         self._taped: set[int] = set()  # the spaces behind tapes
 

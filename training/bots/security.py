@@ -78,7 +78,7 @@ def _reds_in_sight(actor: Actor) -> dict[int, _Red]:
     snapshot, here = actor.lookout.snapshot, actor.lookout.me.place.space
     people, found = snapshot.people, {}
     for row in actor.lookout.people_in_sight():
-        if row in actor.card.red_rows and people.state[row] <= PersonState.WALKING:
+        if row in actor.lookout.red_rows and people.state[row] <= PersonState.WALKING:
             found[row] = _Red(Place(here, *people.position[row].tolist()), people.stance[row] == Stance.STANDING)
     for row, avatar in enumerate(snapshot.avatars, len(people.state)):
         if avatar.team == RED and avatar.place.space == here and avatar.state == PersonState.WALKING and avatar.pace:

@@ -201,6 +201,11 @@ def _blast(rng: Generator) -> Samples:
     return np.tanh(0.6 * (crack + boom + 0.3 * debris * strike(4.0, 0.5, 0.7)))
 
 
+def _shot(rng: Generator) -> Samples:
+    crack = noise(rng, 0.6, 500, 7000, 1) * strike(0.6, 3e-4, 0.025)
+    return np.tanh(0.8 * (crack + 0.7 * noise(rng, 0.6, 70, 300) * strike(0.6, 0.002, 0.08)))
+
+
 RECIPES: dict[str, Callable[[Generator], Samples]] = {
     "alarm": _alarm,
     "chime": _chime,
@@ -224,4 +229,5 @@ RECIPES: dict[str, Callable[[Generator], Samples]] = {
     "wading-step": _wading_step,
     "cough": _cough,
     "blast": _blast,
+    "shot": _shot,
 }

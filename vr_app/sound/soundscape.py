@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.ship.layout import OUTSIDE, Layout, Space
-from sim.snapshot import Blast, Bump, Event, Order, Snapshot, Struck
+from sim.snapshot import Blast, Bump, Event, Gunshot, Order, Snapshot, Struck
 from vr_app.nearby import POWERED, Engines
 from vr_app.sound.address import Address
 from vr_app.sound.paths import SPREADING, Paths
@@ -25,6 +25,7 @@ _PLUMES = {"sprinkler": ("sprinkler", -23.0), "extinguisher": ("jet", -15.0), "g
 _DOOR_OPENS, _DOOR_SHUTS = -30.0, -22.0
 _SHOUT, _OWN_SHOUT = -11.0, -18.0
 _BLAST, _BLAST_IN_HULL = -4.0, -16.0
+_SHOT, _SHOT_LOUDEST = -4.0, -10.0  # and at the ear, however near
 _BUMP, _CHAIR, _SCRAPE = -28.0, -20.0, -24.0
 _GROAN = -30.0
 
@@ -143,6 +144,9 @@ class Soundscape:
                 yield self._paths.heard(ear, f"voice/{event.order}", _SHOUT, (x, y, z + 1.6), space)
             case Bump(avatar=0) | Struck(avatar=0):
                 yield Voice("thud", _BUMP if isinstance(event, Bump) else _CHAIR, _along(event.bearing))
+            case Gunshot():
+                voice = self._paths.heard(ear, "shot", _SHOT, event.start, event.space)
+                yield voice._replace(level=min(voice.level, _SHOT_LOUDEST))
             case Blast():
                 voice = self._paths.heard(ear, "blast", _BLAST, event.position, event.space)
                 yield voice._replace(level=max(voice.level, _BLAST_IN_HULL))

@@ -108,7 +108,8 @@ class Prepare:
     def _list_files(self) -> None:
         self._scenarios, self._ships, self._roles = {None: "Free drill"}, _offered("ships"), {None: _USUAL}
         self._scenarios |= _offered("scenarios").items()
-        self._roles |= _offered("roles").items()
+        of_teams = {name for name in assets.shipped("roles") if role_of(name).team}  # which need a scenario's posts
+        self._roles |= {name: label for name, label in _offered("roles").items() if name not in of_teams}
 
     def _draw_start(self, station: Station) -> None:
         if imgui.button("Start", (-1, 2 * imgui.get_font_size())):
