@@ -13,6 +13,7 @@ from sim.harm import CAUSES, INJURED_DOSE
 from training.assessment import Assessment, Finding, assess, assess_team
 from training.debrief.comparison import BotRun
 from training.debrief.names import DATA_FILES, TRAINEE_FILES
+from training.debrief.security import Shooting, shooting
 from training.debrief.timeline import Claim, Moment, claims, timeline
 from training.log import DrillLog
 from training.objectives import METRICS
@@ -58,12 +59,22 @@ class Facts:
     bot: BotRun | None = None
     trainees: Sequence[Trainee] = ()
     team: Assessment | None = None  # if there were several
+    shooting: Shooting | None = None  # in a security incident
 
 
 def gather(log: DrillLog) -> Facts:
     trainees = [_trainee(log, avatar) for avatar in log.trainees]
     first = trainees[0].assessment if trainees else assess(log)
-    return Facts(log, first, timeline(log), claims(log), _doses(log), trainees=trainees, team=assess_team(log))
+    return Facts(
+        log,
+        first,
+        timeline(log),
+        claims(log),
+        _doses(log),
+        trainees=trainees,
+        team=assess_team(log),
+        shooting=shooting(log),
+    )
 
 
 def write_data(facts: Facts, folder: Path) -> None:
@@ -83,6 +94,7 @@ def write_data(facts: Facts, folder: Path) -> None:
             for each in facts.trainees
         ],
         "team": _judgement(facts.team, facts.team.findings) if facts.team else None,
+        "security": facts.shooting.data if facts.shooting else None,
     }
     write_text(everything, json.dumps(data, indent=2) + "\n")
     write_csv(objectives, _OBJECTIVE_COLUMNS, map(_objective, facts.assessment.findings))

@@ -66,14 +66,14 @@ def deck_maps(log: DrillLog, bot: DrillLog | None) -> list[DeckMap]:
     own, bots, crowd = _tracks(log), _tracks(bot) if bot else [], _walkers(log)
     for deck in range(len(layout.ship.decks)):
         if any(room.deck == deck for room in layout.ship.rooms):
-            plan = _Plan(layout, deck)
+            plan = Plan(layout, deck)
             drawn = plan.draw(_trainees_layer(plan, log, dict(enumerate(own)), bots), _crowd_layer(plan, log, crowd))
             apart = [_trainees_layer(plan, log, {avatar: track}, []) for avatar, track in enumerate(own) if own[1:]]
             maps.append(replace(drawn, each_trainee=apart))
     return maps
 
 
-class _Plan:
+class Plan:
     """One deck on the page: the bow to the right, and port at the top."""
 
     def __init__(self, layout: Layout, deck: int) -> None:
@@ -139,7 +139,7 @@ class _Plan:
         return np.asarray(np.multiply(points, (self.scale, -self.scale)) + self._origin)
 
 
-def _trainees_layer(plan: _Plan, log: DrillLog, tracks: dict[int, Track], bots: list[Track]) -> Layer | None:
+def _trainees_layer(plan: Plan, log: DrillLog, tracks: dict[int, Track], bots: list[Track]) -> Layer | None:
     """Of the trainees whose tracks are given, by avatar."""
     own = list(tracks.values())
     here = [track[track[:, 1] == plan.deck] for track in own]
@@ -156,7 +156,7 @@ def _trainees_layer(plan: _Plan, log: DrillLog, tracks: dict[int, Track], bots: 
     return Layer(plan.shades(np.concatenate(here)[:, 2:], 1.0, STAY_LEVELS), paths, marks)
 
 
-def _crowd_layer(plan: _Plan, log: DrillLog, crowd: NDArray[np.float64]) -> Layer | None:
+def _crowd_layer(plan: Plan, log: DrillLog, crowd: NDArray[np.float64]) -> Layer | None:
     people, name = log.snapshots[-1].people, plan.layout.ship.decks[plan.deck].name
     on_deck = np.isin(people.space, list(plan.spaces))
     dead = on_deck & (people.state == PersonState.DEAD)
@@ -176,7 +176,7 @@ def _crowd_layer(plan: _Plan, log: DrillLog, crowd: NDArray[np.float64]) -> Laye
     return Layer(plan.shades(here, plan.square**-2, CROWD_LEVELS), [], marks)
 
 
-def _tagged_rooms(plan: _Plan, log: DrillLog, avatar: int | None) -> Iterator[tuple[str, str]]:
+def _tagged_rooms(plan: Plan, log: DrillLog, avatar: int | None) -> Iterator[tuple[str, str]]:
     """As one trainee left them, or with None as they were at the end."""
     deeds = [event for event in log.events if isinstance(event, Deed) and event.task in _TAGS and event.done]
     tags = dict(log.snapshots[-1].room_tags)
@@ -191,7 +191,7 @@ def _tagged_rooms(plan: _Plan, log: DrillLog, avatar: int | None) -> Iterator[tu
             yield style, plan.outline([plan.layout.spaces[room].floor])
 
 
-def _fires(plan: _Plan, log: DrillLog) -> list[Mark]:
+def _fires(plan: Plan, log: DrillLog) -> list[Mark]:
     seats = {fire.position[:2] for snapshot in log.snapshots for fire in snapshot.fires if fire.space in plan.spaces}
     return [plan.mark(seat, "fire") for seat in sorted(seats)]
 

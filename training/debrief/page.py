@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from files.report import write_report
-from training.debrief import charts, maps
+from training.debrief import charts, maps, security
 from training.debrief.facts import Facts
 from training.debrief.names import PAGE
 from training.debrief.timeline import who_is
@@ -37,6 +37,7 @@ def write_page(facts: Facts, folder: Path) -> None:
         evacuation=charts.evacuation_chart(log, bot_log),
         exposures=[charts.exposure_charts(log, avatar) for avatar in range(trainees)],
         decks=maps.deck_maps(log, bot_log),
+        heat_maps=security.heat_maps(log),
         plot_width=charts.PLOT_WIDTH,
         map_width=maps.MAP_WIDTH,
         stay_levels=maps.STAY_LEVELS,

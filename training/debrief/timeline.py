@@ -177,7 +177,7 @@ def _subject(log: DrillLog, deed: Deed) -> str:
         names = [room.name for room in layout.ship.rooms]
     elif deed.task in ("count-heads", "report"):
         names = [station.name for station in layout.ship.muster_stations]
-    elif deed.task in ("raise-alarm", "extinguish"):
+    elif deed.task in ("raise-alarm", "extinguish", "detain"):
         return ""
     else:
         return f"person {deed.subject + 1}"
