@@ -7,7 +7,16 @@ import glfw
 
 from input.bindings import BUTTONS, Bindings
 from input.intent import Control, Intent
-from input.mapping import FIRE_MOUSE_BUTTON, KEYS, MOVEMENT_KEYS, ORDER_KEYS, WHEEL_MOUSE_BUTTON, Buttons, from_gamepad, from_keyboard
+from input.mapping import (
+    FIRE_MOUSE_BUTTON,
+    KEYS,
+    MOVEMENT_KEYS,
+    ORDER_KEYS,
+    WHEEL_MOUSE_BUTTON,
+    Buttons,
+    from_gamepad,
+    from_keyboard,
+)
 from input.touch import Pointer
 
 _KEY_NAMES = {

@@ -34,16 +34,17 @@ class Score(NamedTuple):
 
 def shots_of(log: DrillLog) -> list[Shot]:
     bots = {row: post.role.side for row, post in bots_by_row(log.scenario, log.snapshots[0]).items()}
-    shots = []
-    for event in log.events:
-        if isinstance(event, Gunshot):
-            if event.hit_avatar is not None:
-                team = team_of(log, event.hit_avatar)
-            else:
-                team = None if event.hit_person is None else bots.get(event.hit_person, "")
-            known = {None: Result.MISS, "": Result.BYSTANDER, event.team: Result.OWN_TEAM}
-            shots.append(Shot(event, known.get(team, Result.OPPONENT)))
-    return shots
+
+    def result(shot: Gunshot) -> Result:
+        if shot.hit_avatar is not None:
+            team = team_of(log, shot.hit_avatar)
+        elif shot.hit_person is not None:
+            team = bots.get(shot.hit_person, "")
+        else:
+            return Result.MISS
+        return {"": Result.BYSTANDER, shot.team: Result.OWN_TEAM}.get(team, Result.OPPONENT)
+
+    return [Shot(event, result(event)) for event in log.events if isinstance(event, Gunshot)]
 
 
 def team_of(log: DrillLog, avatar: int) -> str:

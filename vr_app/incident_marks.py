@@ -37,16 +37,16 @@ class IncidentMarks:
         self._reading: Reading | None = None
         self._red_rows: list[int] | None = None
 
-    def panels(self, reading: Reading, eye: ArrayLike, without: int | None = None) -> list[Panel]:
+    def panels(self, reading: Reading, eye: ArrayLike, without: int | None = None) -> tuple[Panel, ...]:
         """`without` is the avatar whose eyes these are."""
         if not self._scenario.security:
-            return []
+            return ()
         if reading is not self._reading:
             self._reading = reading
             self._shots = [each for each in self._shots if 0 <= reading.time - each[0] < _STREAK_TIME]
             self._shots += [(reading.time, event) for event in reading.events if isinstance(event, Gunshot)]
         marks = [_facing(_red_mark(), point, eye, _MARK_WIDTH) for point in self._over_reds(reading, without)]
-        return marks + [panel for _, shot in self._shots for panel in _streak(shot, eye)]
+        return (*marks, *(panel for _, shot in self._shots for panel in _streak(shot, eye)))
 
     def _over_reds(self, reading: Reading, without: int | None) -> list[ArrayLike]:
         before, now = reading.previous, reading.latest
@@ -72,7 +72,7 @@ def sight(weapon: Weapon, layout: Layout, snapshot: Snapshot, place: Place, eye:
     muzzle, direction = weapon.line
     end = ahead(muzzle, direction, _SIGHT_REACH)
     point = along(muzzle, end, max(stretches(layout, snapshot.ajar, place.space, muzzle, end)[-1].ends, 0.02))
-    ring = Panel(_ring(), Pose.looking(point, 2 * np.array(point) - eye), _SIGHT_ANGLE * _between(point, eye))
+    ring = Panel(_ring(), Pose.looking(point, np.add(point, direction)), _SIGHT_ANGLE * _between(point, eye))
     return [ring, *(beam(muzzle, point, eye, on_top=False) if weapon.aim else ())]
 
 
@@ -91,7 +91,7 @@ def _streak(shot: Gunshot, eye: ArrayLike) -> list[Panel]:
 def _facing(picture: Picture, point: ArrayLike, eye: ArrayLike, width: float) -> Panel:
     """It is brought a little towards the eye, so that a wall or a body at the point does not hide it."""
     away = np.subtract(point, eye, dtype=np.float64)
-    nearer = point - away * (width / 2 / max(_between(point, eye), width))
+    nearer = np.subtract(point, away * (width / 2 / max(_between(point, eye), width)))
     return Panel(picture, Pose.looking(nearer, nearer + away), width, on_top=False)
 
 

@@ -262,7 +262,8 @@ class Trainee:
         listing = self.work.tasks.list is not None
         if deed := self.work.act(intent, snapshot, frame.seconds):
             self._feed.send(deed, _SENDER)
-            self._showing.signal(deed.task)
+            if isinstance(deed, Perform):
+                self._showing.signal(deed.task)
         if self.work.tasks.list:
             self._locomotion.halt()
         return self.work.tasks.leaving(intent) if listing or self.work.tasks.list else intent

@@ -141,12 +141,15 @@ def _post(table: Table, places: Places, folder: Path) -> Post:
     pointing = read_pointing(table, places, place) if "towards" in table else None
     facing_deg = 0.0 if pointing is None else math.degrees(pointing) + 180
     has_rooms = role.work == "search" or "rooms" in table or "corridors" in table
+    rooms = read_rooms_to_search(table, places, places.deck(table)) if has_rooms else ()
+    if role.team == RED:  # who goes to them in the order that is written
+        rooms = tuple(dict.fromkeys((*table.indices("rooms", places.rooms), *rooms)))
     return Post(
         name=table.text("name", role.name),
         role=role,
         place=place,
         heading=math.radians(table.number("heading_deg", facing_deg, low=-360, high=360)),
-        rooms=read_rooms_to_search(table, places, places.deck(table)) if has_rooms else (),
+        rooms=rooms,
         station=_station(table, places, place) if role.work == "muster" or "station" in table else None,
         pointing=pointing,
     )

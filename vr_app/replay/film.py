@@ -18,6 +18,7 @@ from sim.ship.walls import Place
 from training.recording import Recording, ReplayFeed
 from vr_app.cli.terminal import tell, tell_if_moved
 from vr_app.company.names import first_aboard, name_tags
+from vr_app.incident_marks import IncidentMarks
 from vr_app.reel import open_reel
 from vr_app.sound.player import Sound, Track
 from vr_app.sound.voice import Ear
@@ -46,6 +47,7 @@ def export_film(recording: Recording, cut: Cut, path: Path, progress: Callable[[
     feed, step = ReplayFeed(recording, paced=False), cut.speed / PICTURES_PER_SECOND
     sound = Sound(recorded_hearing(feed) if cut.speed == 1 else None)
     feed.seek(cut.start)
+    incident = IncidentMarks(scenario)
     whom = 0
     pictures = math.floor((cut.until - cut.start) / step + 1e-6) + 1
     with replacing(path) as scratch:
@@ -62,6 +64,7 @@ def export_film(recording: Recording, cut: Cut, path: Path, progress: Callable[[
                 pose = fixed or pose
                 view = View(pose, flat_frustum(*cut.size), screen.framebuffer, (0, 0, *cut.size))
                 tags = name_tags(reading.latest, figures, pose.position.tolist())
+                tags += incident.panels(reading, pose.position)
                 bodies = tuple(figures.values())
                 renderer.draw(Scene(reading, smoke.at(reading, wait=True), tags, cameras.hands, bodies), [view])
                 sound.hear(reading, _ear(recording, pose))

@@ -24,6 +24,7 @@ from vr_app.company.names import name_tags, roll
 from vr_app.company.seeing import Company
 from vr_app.display import ClosedError, Display, Frame, Supervised
 from vr_app.hud import Hud, gauges, notice
+from vr_app.incident_marks import IncidentMarks
 from vr_app.marks import ring
 from vr_app.settings import Settings
 from vr_app.sound.player import Sound, playing
@@ -50,6 +51,7 @@ class Visitor:
         self._session, self._captions = session, Captions(self._layout)
         self.sound = Sound(recorded_hearing(feed))
         self._company = Company()
+        self._incident = IncidentMarks(session.scenario)
         self._news, self._news_left = "", 0.0
         self._arrive(session.snapshot, self._first_place(), 0.0)
         self._join_trainee(session.snapshot)
@@ -75,10 +77,11 @@ class Visitor:
     def scene(self, reading: Reading, smoke: tuple[SmokeVolume, ...]) -> Scene:
         landing, figures = self._locomotion.landing, self._company.figures(reading)
         apart = {n: each for n, each in figures.items() if math.dist(each.place[1:], self.body.place[1:]) > _OWN_SPACE}
+        marks = self._incident.panels(reading, self.body.eye) + ((ring(landing),) if landing else ())
         return Scene(
             reading,
             smoke,
-            panels=(*name_tags(reading.latest, apart, self.body.eye), *([ring(landing)] if landing else [])),
+            panels=(*name_tags(reading.latest, apart, self.body.eye), *marks),
             bodies=tuple(apart.values()),
             fade=self.body.fade,
             vignette=self._locomotion.vignette,

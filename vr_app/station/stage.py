@@ -9,6 +9,7 @@ from render.renderer import Renderer
 from render.scene import Scene, View, flat_frustum
 from vr_app.company.names import name_tags
 from vr_app.hud import Hud, HudOverlay
+from vr_app.incident_marks import IncidentMarks
 from vr_app.resolution import Resolution
 from vr_app.station.cameras import Cameras, Shot
 from vr_app.station.cctv import Monitors
@@ -25,7 +26,7 @@ _AXES = (imgui.Key.d, imgui.Key.a), (imgui.Key.e, imgui.Key.q), (imgui.Key.w, im
 class Stage:
     def __init__(self, gui: Gui, renderer: Renderer, session: Session, cameras: Cameras, overlay: HudOverlay) -> None:
         self.monitors = Monitors(gui, session.scenario)
-        self.resolution = Resolution()
+        self.resolution, self._incident = Resolution(), IncidentMarks(session.scenario)
         self._renderer, self._session, self._cameras, self._overlay = renderer, session, cameras, overlay
         self._canvas, self._size = Canvas(gui), (64, 36)
         self._drawn_at = time.perf_counter()
@@ -45,6 +46,7 @@ class Stage:
         pose, framebuffer = self.monitors.take_turn(self.resolution.fit) if is_cctv else (pose, self.framebuffer())
         viewport = 0, 0, *framebuffer.size
         tags = name_tags(scene.reading.latest, figures, pose.position.tolist())
+        tags += self._incident.panels(scene.reading, pose.position)
         bodies, hands = tuple(figures.values()), self._cameras.hands
         scene = dataclasses.replace(scene, bodies=bodies, hands=hands, panels=tags, fade=0.0, vignette=0.0)
         self._renderer.draw(scene, [View(pose, flat_frustum(*framebuffer.size), framebuffer, viewport)])

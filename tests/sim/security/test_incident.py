@@ -156,7 +156,7 @@ def test_a_saboteur_bot_starts_a_fire_in_one_room_and_sets_off_its_charge_in_the
 
 def test_a_blue_bot_detains_a_red_player_who_can_then_do_nothing(tmp_path):
     posts = [{"name": "patrol", "role": "security-officer", "position": [12, 5]}]
-    world = drill(tmp_path, "intruder", posts=posts, group=[person(20, 5)], security={})
+    world = drill(tmp_path, "intruder", posts=posts, group=[person(20, 5, response=1)], security={})
     assert not is_detained(avatar(world))
     wait(world, 20)
     assert [deed.task for deed in deeds(world)].count("detain") == 1
