@@ -23,8 +23,6 @@ from sim.feed import Reading
 from sim.scenario.model import Scenario
 from sim.snapshot import Snapshot
 
-_WORRYING_SILENCE = 2.5  # s; through a shorter stall the trainee walks on
-
 
 class Guest:
     """A Feed and a voice Line, in which the guest's own avatar is number 0. No call but entering waits for the network.
@@ -114,7 +112,7 @@ class Guest:
             return link.failure
         if link.outbox is None:
             return "The connection to the host is lost. Trying again."
-        return "The host is silent. Waiting." if time.monotonic() - link.heard_at > _WORRYING_SILENCE else None
+        return "The host is silent. Waiting." if self._view.is_stale(time.monotonic()) else None
 
     @property
     def failure(self) -> str | None:

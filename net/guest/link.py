@@ -54,7 +54,7 @@ class Link:
         self.view: View | None = None
         self.results: dict[str, Any] | None = None
         self.failure: str | None = None
-        self.heard_at = time.monotonic()
+        self._heard_at = time.monotonic()
         self.round_trip: float | None = None
         self.bytes_received = self.bytes_sent = 0
 
@@ -80,7 +80,7 @@ class Link:
             self.changed.notify_all()
 
     async def _keep_joined(self) -> None:
-        place, closed_since = self._invitation.place, math.inf
+        place, closed_since, lost_at, last_heard = self._invitation.place, math.inf, math.inf, math.inf
         while self.results is None:
             closed, reason = False, "it does not answer"
             try:
@@ -100,7 +100,9 @@ class Link:
                     reason = "nothing listens there"
             now = time.monotonic()
             closed_since = min(closed_since, now) if closed else math.inf
-            if now - self.heard_at > self._patience or now - closed_since > _CLOSED_SHARE * self._patience:
+            if last_heard != self._heard_at:  # a longer silence was this computer's own sleep, so it tries again
+                last_heard, lost_at = self._heard_at, max(self._heard_at, now - wire.MOST_SILENCE)
+            if now - lost_at > self._patience or now - closed_since > _CLOSED_SHARE * self._patience:
                 raise InputError(
                     f"The host at {place} is gone: {reason}."
                     if self.welcome
@@ -155,11 +157,11 @@ class Link:
     async def _follow(self, socket: ClientConnection, view: View) -> None:
         while not isinstance(message := await self._receive(socket), wire.End):
             if isinstance(message, wire.Pong):
-                self.round_trip = min(max(self.heard_at - message.sent, 0.0), PATIENCE)
+                self.round_trip = min(max(self._heard_at - message.sent, 0.0), PATIENCE)
                 continue
             content = view.screened(message)
             with self.changed:
-                view.take(message, content, self.heard_at)
+                view.take(message, content, self._heard_at)
                 if isinstance(message, wire.Frame) and self.outbox is None:
                     self.outbox = Outbox()
                 self.changed.notify_all()
@@ -204,7 +206,7 @@ class Link:
             raise _RefusedError(message)
         if isinstance(message, wire.End):
             self.results = message.results
-        self.heard_at = time.monotonic()
+        self._heard_at = time.monotonic()
         return message
 
 

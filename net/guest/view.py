@@ -1,5 +1,6 @@
 """What a guest knows of the drill: the host's messages go in, and readings come out. It does no I/O."""
 
+import math
 from collections import deque
 from typing import Any
 
@@ -11,9 +12,12 @@ from net.guest.numbering import Numbering
 from net.guest.playout import Playout
 from net.guest.screening import Screening
 from net.voice.packets import Heard
+from sim.clock import STEP
 from sim.scenario.model import Scenario
 from sim.snapshot import Event, PersonState
 
+_WORRYING_SILENCE = 2.5  # s; through a shorter stall the trainee walks on
+_SLOWEST = 0.01  # times real time
 _MOST_HEARD, _MOST_DENIALS, _MOST_EARLY_EVENTS = 400, 20, 1000
 
 
@@ -21,15 +25,14 @@ class View:
     """`screened` may run beside the other methods, which one thread at a time may call."""
 
     def __init__(self, scenario: Scenario, welcome: wire.Welcome) -> None:
-        if (welcome.role == "trainee") != (welcome.avatar is not None) or (welcome.avatar or -1) >= welcome.places:
+        if welcome.avatar not in (range(welcome.places) if welcome.role == "trainee" else [None]):
             raise ValueError("it gave a place that it lacks")
-        if welcome.avatar is not None and not welcome.places:
-            raise ValueError("it has no places")
         self.scenario, self.numbering = scenario, Numbering(welcome.avatar)
         self._has_avatar = welcome.avatar is not None
         self._screening, self._decoder = Screening(scenario.layout, welcome.places), FrameDecoder()
         self._early: deque[Event] = deque(maxlen=_MOST_EARLY_EVENTS)  # told before the first frame
         self._paused = False
+        self._due = math.inf  # when the world should next be seen to move
         self.playout: Playout | None = None
         self.lobby: wire.Lobby | None = None
         self.heard: deque[Heard] = deque(maxlen=_MOST_HEARD)
@@ -49,6 +52,10 @@ class View:
         if self.playout is None or self.lobby is None:
             return False
         return self.aboard or self._paused or not self.lobby.started or self.playout.newest.finished
+
+    def is_stale(self, now: float) -> bool:
+        """No frames come, or they show a world that should move and does not."""
+        return now - self._due > _WORRYING_SILENCE
 
     def screened(self, message: wire.FromHost) -> Any:
         """The slow half of taking a message, whose result is for `take`. Raises ValueError."""
@@ -71,8 +78,10 @@ class View:
         match message:
             case wire.Frame():
                 self.playout = playout = self.playout or Playout(content, now)
-                before, self._paused = playout.newest, message.paused
-                playout.add(content, now, paused=message.paused, speed=max(message.speed, 1e-3))
+                before, self._paused, speed = playout.newest, message.paused, max(message.speed, _SLOWEST)
+                playout.add(content, now, paused=message.paused, speed=speed)
+                if before is content or before.tick < content.tick or message.paused or content.finished:
+                    self._due = now + STEP / speed
                 if self._has_avatar and before.avatars[0].placings != content.avatars[0].placings:
                     playout.hasten_own_avatar()
                 playout.tell(self._early)

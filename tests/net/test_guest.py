@@ -17,7 +17,7 @@ from sim.commands import Message, MoveAvatar, SoundAlarm
 from sim.snapshot import Note
 from sim.worker import Worker
 from sim.world import World
-from tests.support import ROOT, make_scenario
+from tests.support import ROOT, TWO_DECKS, make_scenario
 
 _JOIN = """import sys; from net.guest import Guest; from net.invitation import parse_invitation
 with Guest(parse_invitation(sys.argv[1])) as guest:
@@ -36,7 +36,8 @@ def until(condition):
 @contextlib.contextmanager
 def hosting(folder, started=True):
     group = {"name": "sleepers", "deck": "lower", "count": 2, "rooms": ["cabin"], "response": 1000}
-    scenario = make_scenario(folder, group=[group], alarm="manual", seed=7)
+    ship = TWO_DECKS + "# so that it comes in several chunks\n" * 8000
+    scenario = make_scenario(folder, ship, group=[group], alarm="manual", seed=7)
     with World(scenario, avatars=4, team=True) as world:
         world.step()  # so that the host is not silent while kernels load
         with Worker(world) as worker, Host(worker, scenario, started=started) as host:

@@ -13,10 +13,14 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
 from files.errors import InputError
+from haptics.layout import open_layout
+from haptics.profile import Profile
+from haptics.vest import Vest
 from net import wire
 from net.frames import FrameEncoder
 from net.guest import Guest
 from net.guest.screening import Screening
+from net.guest.view import View
 from net.host.certificate import make_certificate
 from net.invitation import Invitation
 from sim.commands import Limb
@@ -24,6 +28,7 @@ from sim.ship.walls import Place
 from sim.snapshot import Blast, Conditions, Fire, Note, Order, Plume, Touch
 from sim.world import World
 from tests.support import TWO_DECKS, make_scenario
+from vr_app.cues import Cues
 
 SCENARIO = b'format = 1\nship = "ship.toml"\n'
 
@@ -39,7 +44,7 @@ FILES = entry("scenario", "scenario.toml", SCENARIO), entry("ship", "ship.toml",
 def sound(tmp_path_factory):
     group = {"name": "sleepers", "deck": "lower", "count": 2, "rooms": ["cabin"]}
     with World(make_scenario(tmp_path_factory.mktemp("ship"), group=[group]), avatars=2) as world:
-        return world.scenario.layout, dataclasses.replace(world.snapshot(), tick=5)
+        return world.scenario, dataclasses.replace(world.snapshot(), tick=5)
 
 
 @contextlib.contextmanager
@@ -166,8 +171,8 @@ def test_a_bad_message_in_a_drill_ends_it_with_a_reason_and_stills_the_vest(mess
     ids=lambda changes: next(iter(changes)),
 )
 def test_a_snapshot_that_does_not_fit_the_ship_is_never_shown(changes, sound):
-    layout, snapshot = sound
-    screening = Screening(layout, 2)
+    scenario, snapshot = sound
+    screening = Screening(scenario.layout, 2)
     screening.snapshot(snapshot)
     if not hasattr(snapshot, next(iter(changes))):
         changes = {"avatars": (dataclasses.replace(snapshot.avatars[0], **changes), snapshot.avatars[1])}
@@ -187,4 +192,31 @@ def test_a_snapshot_that_does_not_fit_the_ship_is_never_shown(changes, sound):
 )
 def test_nor_is_such_an_event(event, sound):
     with pytest.raises(ValueError, match=r"\w"):
-        Screening(sound[0], 2).events([event])
+        Screening(sound[0].layout, 2).events([event])
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_frames_of_a_world_that_is_stuck_count_as_silence(paused, sound):
+    view = View(sound[0], wire.Welcome(1, "observer", "Guest", None, 2, "token", wire.Manifest("Drill", 1, 60, ())))
+    message = msgspec.structs.replace(frame(sound[1]), paused=paused)
+    for now in range(5):
+        view.take(message, view.screened(message), now)
+    assert view.is_stale(4.0) != paused
+    assert view.is_stale(8.0)
+
+
+def test_the_wildest_drill_stays_within_the_wearers_limits(sound):
+    scenario, snapshot = sound
+    own = dataclasses.replace(snapshot.avatars[1], temperature=1e9, extinction=1e9, health=-1e9, water_depth=1e9)
+    wild = dataclasses.replace(snapshot, avatars=(own, own), fires=(Fire(own.place[1:], own.place.space, 1e9),) * 20)
+    blasts = wire.Events.of([Blast(0.0, own.place[1:], own.place.space, 1e9)] * 200)
+    layout, clock, outputs = open_layout(), [0.0], []
+    vest = Vest(layout, virtual=True, clock=lambda: clock[0], profile=Profile("vest", "Wearer", layout.name, cap=0.4))
+    cues = Cues(vest, scenario.layout)
+    with scripted(messages=[blasts, frame(wild)]) as invitation, Guest(invitation) as guest:
+        for _ in range(50):
+            cues.update(guest.read(), own.place, 0.0)
+            clock[0] += 0.02
+            outputs.append(vest.step())
+    assert 20 <= max(max(output.motors) for output in outputs) <= 40
+    assert not any(output.pulses or any(output.setpoints) for output in outputs)
