@@ -140,13 +140,14 @@ class _Visit:
 
     def _put_self_first(self, summary: dict[str, Any]) -> None:
         """`trainee` is the guest's own fate, as in a drill alone."""
-        others = summary.pop("other_trainees", [])
-        fates = [summary.get("trainee"), *(others if isinstance(others, list) else [])]
-        fates = [fate for fate in fates if isinstance(fate, dict)]
-        own = next((fate for fate in fates if fate.get("name") == self._guest.name), None)
-        summary["trainee"] = own or {"name": self._guest.name, **self._witness.own_fate()}
-        if others := [fate for fate in fates if fate is not own]:
-            summary["other_trainees"] = others
+        summary.pop("other_trainees", None)
+        name, fates = self._guest.name, summary.get("trainees")
+        own = (
+            [each for each in fates if isinstance(each, dict) and each.get("name") == name]
+            if isinstance(fates, list)
+            else []
+        )
+        summary["trainee"] = own[0] if own else {"name": name, **self._witness.own_fate()}
 
     def _stopped(self) -> bool:
         guest = self._guest
