@@ -7,6 +7,7 @@ import signal
 
 import pytest
 
+from files.errors import InputError
 from net.guest import Guest
 from net.invitation import make_secret, read_invitation
 from sim.commands import StartFire
@@ -26,6 +27,13 @@ def start(tmp_path):
     require()
     with parties(tmp_path) as start:
         yield start
+
+
+def recorded_seconds(folder):
+    try:
+        return open_recording(folder).duration
+    except InputError:  # its first moments are not yet on the disk
+        return 0
 
 
 def counts(summary):
@@ -92,7 +100,7 @@ def test_when_the_host_dies_a_guest_says_so_its_vest_stops_and_the_recording_ope
     with vest_wire() as wire:
         guest = start("join", host.invitation(), "--autopilot", "--vest", wire.spec, "--heat")
         guest.until(wire.is_warm, "the fire's warmth", timeout=600)
-        wait_for(lambda: open_recording(host.out).duration > 2, "some of the recording on the disk")
+        wait_for(lambda: recorded_seconds(host.out) > 2, "some of the recording on the disk")
         host.process.kill()
         assert guest.status() == 1
     assert "is gone" in guest.said
