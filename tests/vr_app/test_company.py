@@ -125,8 +125,10 @@ def test_a_hand_is_felt_on_the_shoulder_that_it_is_laid_on(pair):
         assert side * (left - right) > 0
         pair.send(ShowLimbs(1, head))
         pair.play(1.5)
-        return set(np.flatnonzero(np.max(pair.motors, axis=0)))
+        return set(np.flatnonzero(np.max(pair.motors, axis=0))) - rumbling
 
+    pair.play(2)
+    rumbling = set(np.flatnonzero(np.max(pair.motors, axis=0)))
     left, right = felt(1), felt(-1)
     assert len(left) == len(right) > 0
     assert not left & right

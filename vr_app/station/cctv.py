@@ -2,7 +2,6 @@
 
 import functools
 import math
-from collections.abc import Callable
 
 import moderngl
 
@@ -33,12 +32,14 @@ class Monitors:
     def on_show(self) -> list[Cctv]:
         return [self._camera(monitor) for monitor in self._monitors]
 
-    def take_turn(self, fit: Callable[[int, int], tuple[int, int]]) -> tuple[Pose, moderngl.Framebuffer]:
+    def take_turn(self, most_pixels: int) -> tuple[Pose, moderngl.Framebuffer]:
         """The camera and the picture of the monitor that is to be drawn now."""
         self._turn += 1
         monitor = self._monitors[self._turn % len(self._monitors)]
         camera = self._camera(monitor)
-        return Pose.looking(camera.eye, camera.look), self._canvases[monitor].sized(fit(*self._size))
+        scale = min(math.sqrt(most_pixels / math.prod(self._size)), 1.0)
+        width, height = (max(round(side * scale), 1) for side in self._size)
+        return Pose.looking(camera.eye, camera.look), self._canvases[monitor].sized((width, height))
 
     def show(self, width: float, height: float) -> None:
         monitors, corner = self._monitors, imgui.get_cursor_screen_pos()

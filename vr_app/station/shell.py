@@ -185,6 +185,23 @@ def _offer_results(station: Station, folder: Path) -> None:
             station.news = f"No browser was found. The debrief is {page}."
 
 
+def _offer_speeds(session: Session) -> None:
+    """As a list where a team's names have taken the room for buttons."""
+    imgui.text("   Speed")
+    speeds, chosen = {speed: f"{speed:g}x" for speed in _SPEEDS}, session.speed
+    if is_team(session.snapshot):
+        imgui.same_line()
+        imgui.set_next_item_width(4.5 * imgui.get_font_size())
+        chosen = fields.bare_choice("##Speed", chosen, speeds)
+    else:
+        for speed, label in speeds.items():
+            imgui.same_line()
+            if imgui.radio_button(label, session.speed == speed):
+                chosen = speed
+    if chosen != session.speed:
+        session.set_speed(chosen)
+
+
 def _show_bar(session: Session, cameras: Cameras) -> None:
     unit = imgui.get_font_size()
     imgui.begin_disabled(not session.steers)
@@ -207,10 +224,6 @@ def _show_bar(session: Session, cameras: Cameras) -> None:
                 cameras.shot = shot
             imgui.same_line()
     if session.steers and not session.has_player:  # who moves in real time
-        imgui.text("   Speed")
-        for speed in _SPEEDS:
-            imgui.same_line()
-            if imgui.radio_button(f"{speed:g}x", session.speed == speed):
-                session.set_speed(speed)
+        _offer_speeds(session)
         imgui.same_line()
     imgui.text_disabled(f"   {'Replay of ' if session.replay else ''}{session.scenario.name}")

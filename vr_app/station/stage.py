@@ -1,6 +1,7 @@
 """The station's picture of the ship, and the mouse and keys that fly its camera."""
 
 import dataclasses
+import math
 import time
 
 import moderngl
@@ -43,7 +44,8 @@ class Stage:
         now = time.perf_counter()
         pose, figures = self._cameras.look(scene.reading, now - self._drawn_at, self._session.whom)
         self._drawn_at, is_cctv = now, self._cameras.shot == Shot.CCTV
-        pose, framebuffer = self.monitors.take_turn(self.resolution.fit) if is_cctv else (pose, self.framebuffer())
+        most_pixels = math.prod(self.resolution.fit(*self._size))
+        pose, framebuffer = self.monitors.take_turn(most_pixels) if is_cctv else (pose, self.framebuffer())
         viewport = 0, 0, *framebuffer.size
         tags = name_tags(scene.reading.latest, figures, pose.position.tolist())
         tags += self._incident.panels(scene.reading, pose.position)
@@ -58,12 +60,12 @@ class Stage:
         self._overlay.draw(hud, framebuffer, (0, 0, *framebuffer.size))
 
     def show(self, width: float, height: float) -> None:
-        if self._cameras.shot == Shot.CCTV:
-            self.monitors.show(width, height)
-            return
         io = imgui.get_io()
         scale = io.display_framebuffer_scale.x
         self._size = max(round(width * scale), 1), max(round(height * scale), 1)
+        if self._cameras.shot == Shot.CCTV:
+            self.monitors.show(width, height)
+            return
         self._canvas.show("picture", width, height)
         if self._cameras.shot != Shot.FLY:
             return

@@ -62,6 +62,7 @@ def test_an_instructor_watches_moves_and_messages_one_of_a_team_and_fails_the_ra
         instructor.wait_frames(6)
         choose(instructor, "To", "Second")
         instructor.click("Send the message")
+        instructor.click("Words")
         instructor.click("Radio failure")
         instructor.click("Fail the radio")
         instructor.sees("No radio works")
