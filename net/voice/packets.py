@@ -3,6 +3,7 @@
 from typing import Annotated, Protocol
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 FRAME = 0.02  # s of speech in a packet
 MOST_BYTES = 200  # of Opus in a packet, which is about three times what we send
@@ -24,6 +25,9 @@ class Heard(Struct, frozen=True, array_like=True):
     name: Annotated[str, Meta(max_length=200)]
     avatar: int | None  # as the listener's snapshots number it; None for an instructor
     said: Said
+
+    def on(self, channel: str) -> "Heard":
+        return replace(self, said=replace(self.said, channel=channel))
 
 
 class Line(Protocol):

@@ -4,6 +4,7 @@ import contextlib
 import os
 import subprocess
 import sys
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -157,6 +158,15 @@ def test_the_key_holds_a_call_open_and_tells_the_world_of_it(ship):
     assert talker.line.commands == [Transmit(0, "radio-2", True), Transmit(0, "radio-2", False)]
     assert [(said.channel, said.consent) for said in talker.line.said] == [("radio-2", True)] * 5
     assert talker.words == ""
+
+
+def test_a_key_is_let_go_when_the_frames_stop(ship, monkeypatch):
+    talker = Talker(ship)
+    talker.do(Control.RADIO)
+    later = time.monotonic() + 10
+    monkeypatch.setattr(time, "monotonic", lambda: later)
+    talker.intercom.handset.work([])
+    assert [command.on for command in talker.line.commands] == [True, False]
 
 
 def test_someone_with_no_radio_is_told_so_and_is_still_heard_nearby(ship):

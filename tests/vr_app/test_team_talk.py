@@ -52,12 +52,19 @@ def test_the_radio_carries_both_ways_and_the_replay_plays_only_who_consented(tmp
                 desk.xdotool("keydown", "b")
                 guest.until(lambda: hears(in_the_ship, INSTRUCTOR), "the instructor's call")
                 desk.xdotool("keyup", "b")
+                left, top, *_ = host.box("Hold for the public address")
+                desk.xdotool("mousemove", left + 9, top + 9, "mousedown", 1)
+                host.sees("On the air: Public address")
+                desk.xdotool("mouseup", 1)
                 host.sees("Off the air")
                 host.process.send_signal(signal.SIGINT)
                 host.status()
     recording = open_recording(host.out)
     speech = RecordedVoices(recording.folder).speech
-    assert {(heard.name, heard.said.channel) for _, heard in speech} == {("Host", "radio-1")}
+    assert {(heard.name, heard.said.channel) for _, heard in speech} == {
+        ("Host", "radio-1"),
+        ("Host", "public-address"),
+    }
     calls = {event.avatar for event in recording.events if isinstance(event, Transmission)}
     assert len(calls) == 2
     start, film = speech[0][0], tmp_path / "film.mp4"

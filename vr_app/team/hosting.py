@@ -12,6 +12,7 @@ from net.host.address import listen_at
 from net.invitation import Invitation, write_invitation
 from net.voice.packets import Heard
 from net.voice.record import VoiceRecorder
+from net.voice.rules import heard_as
 from net.wire import ROLES, Role
 from sim.results import describe
 from sim.scenario.model import Scenario
@@ -93,8 +94,10 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
 @contextlib.contextmanager
 def _recording_voices(host: Host, folder: Path) -> Iterator[None]:
     def record(heard: Heard) -> None:
-        if not (reading := host.latest).paused:  # a replay has no time for it
-            recorder.add(heard, reading.time)
+        reading = host.latest
+        way = heard_as(reading.latest, heard.avatar, None, heard.said.channel)
+        if way and not reading.paused:  # a replay has no time for what is said in a pause
+            recorder.add(heard.on(way), reading.time)
 
     with VoiceRecorder(folder) as recorder:
         host.on_speech = record

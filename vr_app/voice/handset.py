@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable, Iterator
 
 from net.voice.opus import Encoder, Samples
@@ -14,6 +15,7 @@ from vr_app.sound.openal import NoSoundError
 from vr_app.voice.gate import Gate
 from vr_app.voice.microphone import Microphone
 
+_KEY_LASTS = 3.0  # s
 _PATIENCE = 2.0  # s for a device to close
 
 
@@ -34,14 +36,24 @@ class Handset:
     ) -> None:
         self.avatar, self.open_mic, self.consent = avatar, open_mic, consent
         self.tuned = RADIO_CHANNELS[channel - 1]
-        self.keyed: str | None = None  # the channel whose key is held
         self.snapshot: Snapshot | None = None  # nothing is sent until there is one
         self.sending: str | None = None  # the channel that is in use
         self.trouble: str | None = None  # why there is no microphone
         self._line, self._feed = line, feed
+        self._key: tuple[str | None, float] = None, 0.0
         self._encoder, self._gate = Encoder(), Gate()
         self._sequence, self._talking = 0, False
         self._unsent: Samples | None = None  # the last frame, if the gate held it back
+
+    @property
+    def keyed(self) -> str | None:
+        """The channel whose key is held. Set it each frame: a window that stops drawing must not stay on the air."""
+        channel, until = self._key
+        return channel if time.monotonic() < until else None
+
+    @keyed.setter
+    def keyed(self, channel: str | None) -> None:
+        self._key = channel, time.monotonic() + _KEY_LASTS
 
     def channels(self, snapshot: Snapshot) -> list[str]:
         """Those that it can be keyed on."""

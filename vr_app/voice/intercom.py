@@ -5,8 +5,6 @@ import dataclasses
 import math
 from collections.abc import Callable, Iterator
 
-import msgspec
-
 from input.intent import Control, Intent
 from net.voice.packets import Heard, Line
 from net.voice.rules import NEARBY, PUBLIC_ADDRESS, RADIO_CHANNELS, has_signal, within_earshot
@@ -101,7 +99,7 @@ class Intercom:
             if heard.said.channel == PUBLIC_ADDRESS or heard.said.channel in channels:
                 wanted.append(heard)
             elif ear and mouth and within_earshot(ear, mouth):
-                wanted.append(msgspec.structs.replace(heard, said=msgspec.structs.replace(heard.said, channel=NEARBY)))
+                wanted.append(heard.on(NEARBY))
         return wanted
 
 
