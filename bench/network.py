@@ -31,8 +31,10 @@ from net.host import Host
 from net.invitation import Invitation
 from net.voice.packets import FRAME, Said
 from net.voice.rules import PUBLIC_ADDRESS
-from sim.commands import Limb, ShowLimbs
+from sim.clock import tick_at
+from sim.commands import Board, Limb, MoveAvatar, ShowLimbs
 from sim.scenario.file import read_scenario
+from sim.scenario.model import Scenario
 from sim.ship.walls import build_walls
 from sim.worker import Worker
 from sim.world import World
@@ -111,12 +113,20 @@ def attend(invitation: Invitation, count: int, seconds: float, *, badly: bool) -
         return [walker.seen() for walker in walkers]
 
 
+def load_kernels(scenario: Scenario, seconds: float) -> None:
+    with World(scenario, avatars=1, team=True) as world:
+        world.send(Board(0, "Trainee"), "host")
+        for _ in range(tick_at(seconds)):
+            world.step()
+            place = world.snapshot().avatars[0].place
+            world.send(MoveAvatar(0, place._replace(x=place.x + 0.01), 0.0, 1.6), "trainee")
+
+
 def run(folder: Path, guests: int, people: int, seconds: float) -> tuple[list[Seen], float]:
     """What each guest saw, the one on the bad network first; and the world's seconds in each of the wall's."""
     rooms = max(people // PEOPLE_PER_ROOM // 6 * 6, 6)
     scenario = read_scenario(write_deck(folder, rooms, people, behaviour="full", event=[FIRE]))
-    with World(scenario, avatars=guests, team=True) as world:  # which loads the kernels
-        world.step()
+    load_kernels(scenario, seconds)
     counts = [1, *(min(GUESTS_PER_PROCESS, left) for left in range(guests - 1, 0, -GUESTS_PER_PROCESS))]
     with (
         World(scenario, avatars=guests, team=True) as world,
