@@ -8,6 +8,7 @@ import numpy as np
 from sim.avatar import Trainee
 from sim.commands import FailRadio, Transmit
 from sim.ship.layout import OUTSIDE, Layout, OpeningKind
+from sim.ship.walls import Place
 from sim.snapshot import Event, PersonState, Transmission
 
 PUBLIC_ADDRESS = "public-address"  # as a channel. It is wired, so it outlives the radio
@@ -19,6 +20,12 @@ class _Call(NamedTuple):
 
 
 SavedRadio = dict[tuple[int | None, str], _Call]
+
+
+def gets_through(layout: Layout, dead: Sequence[int], channel: str, place: Place | None) -> bool:
+    """An instructor has no place and, like someone who has left the ship, is silenced only when all of it is."""
+    is_dead = len(dead) == len(layout.spaces) if place is None or place.space == OUTSIDE else place.space in dead
+    return channel == PUBLIC_ADDRESS or not is_dead
 
 
 class Radio:
@@ -62,9 +69,8 @@ class Radio:
             self._events.append(Transmission(time, avatar, channel, round(time - call.began_at, 2), call.got_through))
 
     def _reaches(self, avatar: int | None, channel: str) -> bool:
-        """An instructor, like someone who has left the ship, is silenced only when the whole ship is."""
-        space = OUTSIDE if avatar is None else self._trainees[avatar].body.pose.place.space
-        return channel == PUBLIC_ADDRESS or not (self.dead.all() if space == OUTSIDE else self.dead[space])
+        place = None if avatar is None else self._trainees[avatar].body.pose.place
+        return gets_through(self._layout, self.dead_spaces, channel, place)
 
     def _spaces_of(self, command: FailRadio) -> list[int]:
         """A stair belongs to the decks at both its ends."""

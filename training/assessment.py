@@ -5,7 +5,8 @@ score. A drill that was cut short is held against nobody: what more time could h
 is no result unless the rest decides it.
 
 A lone trainee answers for every objective. Among several, each answers for their own deeds, and what became of the
-people and the ship is judged apart, as the team's.
+people and the ship is judged apart, as the team's. Whoever holds another post than the lesson's answers for the work of
+that post, and for whoever dropped out and stayed away, the drill was cut short.
 """
 
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from training.log import DrillLog
 from training.metrics import OF_THE_TRAINEE, measure
 from training.metrics.reading import TRAINEE, Trend
 from training.metrics.work import wrongly_cleared
-from training.objectives import COMPETENCES, METRICS, Objective, lesson_of, usual_objectives
+from training.objectives import COMPETENCES, METRICS, Objective, lesson_of, post_objectives, usual_objectives
 
 _ROUNDING = 1e-9
 
@@ -98,11 +99,20 @@ def assess(log: DrillLog, avatar: int = TRAINEE, in_team: bool = False) -> Asses
     in_team = in_team or len(log.trainees) > 1
     all_finished = bool(log.trainees) and all(map(log.has_finished, log.trainees))
     finished = bool(log.trainees) and log.has_finished(avatar)
+    objectives, own_log = _objectives(log), log
+    if log.is_team and log.trainees:
+        own_log = replace(log, whole=log.whole and log.is_present(log.snapshots[-1], avatar))
+        if (post := log.post_of(avatar)) and post is not log.scenario.post:
+            burned = {fire.space for snapshot in log.snapshots for fire in snapshot.fires}
+            objectives = (
+                *post_objectives(post, burned),
+                *(each for each in objectives if each.metric not in OF_THE_TRAINEE),
+            )
     findings = tuple(
-        _judge(objective, log, finished)
+        _judge(objective, own_log, finished)
         if objective.metric in OF_THE_TRAINEE
         else replace(_judge(objective, log, all_finished), of_the_team=in_team)
-        for objective in _objectives(log)
+        for objective in objectives
     )
     own = [finding for finding in findings if not finding.of_the_team]
     errors = _critical_errors(wrongly_cleared(log), own)

@@ -88,6 +88,11 @@ def with_stand_in(scenario: Scenario) -> Scenario:
     return _with_bots(dataclasses.replace(scenario, post=None), [scenario.post]) if scenario.post else scenario
 
 
+def post_asked_for(scenario: Scenario, number: int | None) -> Post | None:
+    """By someone who boards a team drill. Whoever names none of the posts has that of the scenario's trainee."""
+    return scenario.posts[number] if number is not None and 0 <= number < len(scenario.posts) else scenario.post
+
+
 def _with_bots(scenario: Scenario, posts: Sequence[Post]) -> Scenario:
     """Each bot is a group of one, and a guide has that duty."""
     groups, duties, bots = list(scenario.groups), list(scenario.duties), list(scenario.bots)

@@ -16,6 +16,7 @@ from sim.crewing.crewing import Crewing
 from sim.crowd.crowd import Crowd
 from sim.crowd.placement import standing_point
 from sim.interventions import Interventions
+from sim.scenario.manning import post_asked_for
 from sim.scenario.model import Scenario
 from sim.scenario.posts import Post
 from sim.ship.layout import OUTSIDE
@@ -34,7 +35,7 @@ class Berth:
     """One of the drill's places."""
 
     name: str | None = None  # None until it is boarded
-    post: int | None = None  # of the scenario's posts
+    post: int | None = None  # as it was asked for
     bot: int | None = None  # the row of the post's bot, while this person has relieved it or it stands in for them
     left_at: int | None = None  # a tick, while they are away
     limbs: ShowLimbs | None = None
@@ -60,7 +61,6 @@ class Team:
         self._scenario, self._crowd, self._trainees, self._crewing = scenario, crowd, trainees, crewing
         self._relief, self._interventions, self._events = relief, interventions, events
         self.berths = [Berth() for _ in trainees]
-        self._own_post = next((number for number, post in enumerate(scenario.posts) if post is scenario.post), None)
         for trainee in trainees:
             relief.withdraw(trainee.index)
         self._empty = crewing.views()  # most places stay empty, and cost a snapshot nothing
@@ -90,8 +90,7 @@ class Team:
         )
 
     def post_of(self, avatar: int) -> Post | None:
-        post = self.berths[avatar].post
-        return None if post is None else self._scenario.posts[post]
+        return post_asked_for(self._scenario, self.berths[avatar].post)
 
     def board(self, command: Board, tick: int) -> None:
         """Whoever comes back keeps the post that they had."""
@@ -101,10 +100,9 @@ class Team:
             return
         is_new = berth.name is None
         if is_new:
-            is_known = command.post is not None and 0 <= command.post < len(self._scenario.posts)
-            berth.post = command.post if is_known else self._own_post
+            berth.post = command.post
             post = self.post_of(command.avatar)
-            role = post.role if post and berth.post != self._own_post else self._scenario.role
+            role = post.role if post and post is not self._scenario.post else self._scenario.role
             self._crewing.enlist(command.avatar, role, post)
         if trainee.state == PersonState.ABSENT:
             self._bring_aboard(command.avatar, is_new)
@@ -159,7 +157,7 @@ class Team:
         """Where the post's bot is. With none aboard, it is where the person starts, or where they left."""
         berth, trainee, post = self.berths[avatar], self._trainees[avatar], self.post_of(avatar)
         place, heading = trainee.body.pose.place, trainee.body.pose.heading
-        if post and is_new and berth.post != self._own_post:
+        if post and is_new and post is not self._scenario.post:
             x, y = standing_point(self._scenario.layout, post.place.space, (post.place.x, post.place.y))
             place, heading = post.place._replace(x=x, y=y), post.heading
         bot = self._crewing.bot_at(post) if post else None

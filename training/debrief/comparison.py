@@ -5,19 +5,24 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sim.clock import TICKS_PER_SECOND
-from sim.commands import Bookmark, Message, Pause, PlaceAvatar, StopVests
+from sim.commands import Bookmark, Message, Pause, PlaceAvatar, StopVests, Transmit
 from sim.scenario.model import Scenario, TimedCommand, TraineeStart
 from training.assessment import Assessment, assess
 from training.bots.rehearsal import rehearse
 from training.log import DrillLog
 
 _INSTRUCTOR = "instructor"  # as a sender
-_TO_THE_PERSON = Bookmark | Message | Pause | StopVests  # these change nothing aboard
+_TO_THE_PERSON = Bookmark | Message | Pause | StopVests | Transmit  # these change nothing aboard
 
 
 class BotRun(NamedTuple):
     log: DrillLog
     assessment: Assessment
+
+
+def is_comparable(log: DrillLog) -> bool:
+    """The bot plays the scenario's own trainee, whose post the first of a team need not hold."""
+    return bool(log.trainees) and log.post_of(0) is log.scenario.post
 
 
 def run_bot(log: DrillLog, give_up: Callable[[], bool]) -> BotRun | None:

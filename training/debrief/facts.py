@@ -13,6 +13,7 @@ from sim.harm import CAUSES, INJURED_DOSE
 from training.assessment import Assessment, Finding, assess, assess_team
 from training.debrief.comparison import BotRun
 from training.debrief.names import DATA_FILES, TRAINEE_FILES
+from training.debrief.radio import RadioTime, radio_times
 from training.debrief.security import Shooting, shooting
 from training.debrief.timeline import Claim, Moment, claims, timeline
 from training.log import DrillLog
@@ -60,6 +61,7 @@ class Facts:
     trainees: Sequence[Trainee] = ()
     team: Assessment | None = None  # if there were several
     shooting: Shooting | None = None  # in a security incident
+    radio: Sequence[RadioTime] = ()
 
 
 def gather(log: DrillLog) -> Facts:
@@ -74,6 +76,7 @@ def gather(log: DrillLog) -> Facts:
         trainees=trainees,
         team=assess_team(log),
         shooting=shooting(log),
+        radio=radio_times(log),
     )
 
 
@@ -83,7 +86,7 @@ def write_data(facts: Facts, folder: Path) -> None:
     data = {
         "format": FORMAT,
         "title": facts.assessment.title,
-        "role": log.scenario.role.name if log.snapshots[0].avatars else None,
+        "role": log.role_of(0).name if log.snapshots[0].avatars else None,
         **_outcome(log, facts.assessment),
         "reports": [claim._asdict() for claim in facts.claims],
         "timeline": [moment._asdict() for moment in facts.timeline],
@@ -95,6 +98,7 @@ def write_data(facts: Facts, folder: Path) -> None:
         ],
         "team": _judgement(facts.team, facts.team.findings) if facts.team else None,
         "security": facts.shooting.data if facts.shooting else None,
+        "radio": [each._asdict() for each in facts.radio],
     }
     write_text(everything, json.dumps(data, indent=2) + "\n")
     write_csv(objectives, _OBJECTIVE_COLUMNS, map(_objective, facts.assessment.findings))
@@ -107,8 +111,9 @@ def write_data(facts: Facts, folder: Path) -> None:
 
 def _trainee(log: DrillLog, avatar: int) -> Trainee:
     dose = 1 - min(snapshot.avatars[avatar].health for snapshot in log.snapshots)
-    role = log.snapshots[0].avatars[avatar].role
-    return Trainee(avatar + 1, log.name_of(avatar), role, assess(log, avatar), log.fate_of(avatar), dose)
+    role = log.snapshots[-1].avatars[avatar].role
+    fate = {**log.fate_of(avatar), "away": not log.is_present(log.snapshots[-1], avatar)}
+    return Trainee(avatar + 1, log.name_of(avatar), role, assess(log, avatar), fate, dose)
 
 
 def _trainee_row(trainee: Trainee) -> dict[str, object]:

@@ -150,7 +150,7 @@ def _trainees_layer(plan: Plan, log: DrillLog, tracks: dict[int, Track], bots: l
     paths += [("own", plan.path(_legs(track, plan.deck))) for track in own]
     marks = _fires(plan, log)
     for avatar, track in tracks.items():
-        for row, style in ((track[-1], "finish"), (track[0], "start")):
+        for row, style in ((track[-1], "finish"), (track[0], "start")) if len(track) else ():
             if row[1] == plan.deck:
                 marks.append(plan.mark(row[2:], style, str(avatar + 1) if len(own) > 1 else ""))
     return Layer(plan.shades(np.concatenate(here)[:, 2:], 1.0, STAY_LEVELS), paths, marks)
@@ -203,19 +203,21 @@ def _tracks(log: DrillLog) -> list[Track]:
         rows, deck = [], 0
         for snapshot in log.snapshots:
             body = snapshot.avatars[avatar]
+            if not log.is_present(snapshot, avatar):
+                continue
             deck = deck if body.place.space == OUTSIDE else spaces[body.place.space].deck
             rows.append((snapshot.time, deck, body.place.x, body.place.y))
             if body.state != PersonState.WALKING:
                 break
-        tracks.append(np.array(rows))
+        tracks.append(np.array(rows).reshape(-1, 4))
     return tracks
 
 
 def _legs(track: Track, deck: int) -> list[NDArray[np.float64]]:
     """The unbroken parts of a track on one deck."""
     steps = np.diff(track, axis=0)
-    breaks = (steps[:, 1] != 0) | (np.hypot(steps[:, 2], steps[:, 3]) > _LONGEST_STRIDE)
-    return [leg[:, 2:] for leg in np.split(track, np.flatnonzero(breaks) + 1) if leg[0, 1] == deck]
+    breaks = (steps[:, 0] > 1) | (steps[:, 1] != 0) | (np.hypot(steps[:, 2], steps[:, 3]) > _LONGEST_STRIDE)
+    return [leg[:, 2:] for leg in np.split(track, np.flatnonzero(breaks) + 1) if len(leg) and leg[0, 1] == deck]
 
 
 def _walkers(log: DrillLog) -> NDArray[np.float64]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from files.report import write_report
 from training.debrief import charts, maps, security
+from training.debrief.comparison import is_comparable
 from training.debrief.facts import Facts
 from training.debrief.names import PAGE
 from training.debrief.timeline import who_is
@@ -23,12 +24,14 @@ def write_page(facts: Facts, folder: Path) -> None:
         **vars(facts),
         title=f"Debrief: {facts.assessment.title}",
         ship=log.scenario.layout.ship.name,
-        role=log.scenario.role.title if trainees else None,
+        role=log.role_of(0).title if trainees else None,
         role_titles={
             role.name: role.title for role in (log.scenario.role, *(post.role for post in log.scenario.posts))
         },
         names={who_is(log, avatar): log.name_of(avatar) for avatar in log.trainees if trainees > 1 or named},
         named=named,
+        posts=[log.post_of(avatar) if log.is_team else None for avatar in log.trainees],
+        comparable=is_comparable(log),
         briefing=lesson.briefing if lesson else "",
         summary=log.summary,
         whole=log.whole,
@@ -68,7 +71,8 @@ def _fate(trainee: Mapping[str, Any]) -> str:
             return f"reached {goal} at {_clock(trainee['time'])}, with {trainee['health']:.0%} health"
         case "dead":
             return f"was overcome at {_clock(trainee['time'])} (cause: {trainee['cause'] or 'not known'})"
-    return f"was still aboard at the end, with {trainee['health']:.0%} health"
+    ending = "left before the end" if trainee.get("away") else "was still aboard at the end"
+    return f"{ending}, with {trainee['health']:.0%} health"
 
 
 def _percent(share: float) -> str:

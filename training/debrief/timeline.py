@@ -9,8 +9,10 @@ import numpy as np
 from sim import commands
 from sim.clock import TICKS_PER_SECOND
 from sim.ship.layout import OUTSIDE, Layout
-from sim.snapshot import Alarm, Announcement, Deed, Note, Order, PersonState
+from sim.snapshot import Alarm, Announcement, Deed, Note, Order, PersonState, Presence, Touch
+from sim.team.touch import TAP
 from training.log import DrillLog
+from training.metrics.reading import listed
 
 _MILESTONES = {0.5: "Half of the people are safe", 0.95: "95% of the people are safe", 1.0: "Everyone is safe"}
 _ENDINGS = {PersonState.MUSTERED: "Mustered", PersonState.EXITED: "Left the ship", PersonState.DEAD: "Overcome"}
@@ -71,10 +73,15 @@ def _events(log: DrillLog) -> Iterator[Moment]:
                 yield Moment(event.time, "ship", "announcement", f"Announcement: {event.text}")
             case Note():
                 yield Moment(event.time, "instructor", event.kind, f"{event.kind.capitalize()}: {event.text}")
+            case Presence():
+                yield Moment(event.time, who_is(log, event.avatar), "presence", _presence(log, event))
+            case Touch():
+                text = f"Lays a hand on the shoulder of {log.name_of(event.avatar)}"
+                yield Moment(event.time, who_is(log, event.by), "touch", text)
             case Order(avatar=int()):
                 text = f'Order "{_words(event.order)}": {event.noticed} noticed and {event.obeyed} obeyed'
                 yield Moment(event.time, who_is(log, event.avatar), "order", text)
-            case Deed(avatar=int()):
+            case Deed(avatar=int()) if event.task != TAP:
                 wrong = event.done and event.truth is not None and event.claimed not in (None, event.truth)
                 text = event.text if event.done else f"Could not {_words(event.task)}: {event.text}"
                 text += "" if (subject := _subject(log, event)) in text else f" ({subject})"
@@ -82,11 +89,23 @@ def _events(log: DrillLog) -> Iterator[Moment]:
                 yield Moment(event.time, who_is(log, event.avatar), "task", text, wrong)
 
 
+def _presence(log: DrillLog, event: Presence) -> str:
+    if event.present and event.time > log.boarded_at(event.avatar):
+        return "Comes back"
+    if event.present:
+        post = log.post_of(event.avatar)
+        return f"Joins: {log.role_of(event.avatar).title}" + (f", at the post {post.name}" if post else "")
+    after = next((each for each in log.snapshots if each.time > event.time), log.snapshots[-1]).avatars[event.avatar]
+    if after.state in _ENDINGS and (log.fate_of(event.avatar)["time"] or 0.0) <= event.time:
+        return "Leaves"
+    return "Drops out" + (", and a bot holds the post" if after.away and after.state == PersonState.WALKING else "")
+
+
 def _trainees(log: DrillLog) -> Iterator[Moment]:
     spaces = log.scenario.layout.spaces
     for number, first in enumerate(log.snapshots[0].avatars):
         who, bodies = who_is(log, number), [(shot.time, shot.avatars[number]) for shot in log.snapshots]
-        if first.place.space != OUTSIDE:
+        if first.place.space != OUTSIDE and not log.is_team:
             yield Moment(bodies[0][0], who, "progress", f"Starts in {spaces[first.place.space].name}")
         if weak := [time for time, body in bodies if 0 < body.health < _WEAK_HEALTH]:
             yield Moment(weak[0], who, "harm", "Health falls below half", wrong=True)
@@ -159,7 +178,12 @@ def _intervention(log: DrillLog, command: commands.Command) -> str | None:
         case commands.PlacePeople():
             return f"People are placed in {spaces[command.room].name}: {command.count}"
         case commands.PlaceAvatar():
-            return f"The {who_is(log, command.avatar)} is put in {spaces[command.room].name}"
+            who = log.name_of(command.avatar) if log.is_team else f"The {who_is(log, command.avatar)}"
+            return f"{who} is put in {spaces[command.room].name}"
+        case commands.FailRadio():
+            names = [log.scenario.layout.ship.decks[deck].name for deck in command.decks]
+            names += [spaces[room].name for room in command.rooms]
+            return f"The radio {'fails' if command.failed else 'works again'}: {listed(names) or 'the whole ship'}"
         case commands.StopVests():
             return "All vests are stopped" if command.stopped else "The vests may run again"
         case commands.Pause():

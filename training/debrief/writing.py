@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from training.assessment import Assessment
-from training.debrief.comparison import run_bot
+from training.debrief.comparison import is_comparable, run_bot
 from training.debrief.facts import Facts, gather, write_data
 from training.debrief.names import DEBRIEF_FILES as DEBRIEF_FILES
 from training.debrief.page import write_page
@@ -21,7 +21,7 @@ def debrief(log: DrillLog, folder: Path, give_up: Callable[[], bool]) -> Facts:
     """As `write_debrief`, but gives what was found of everyone."""
     facts = gather(log)
     _write(facts, folder)
-    if log.snapshots[0].avatars and not give_up() and (bot := run_bot(log, give_up)):
+    if is_comparable(log) and not give_up() and (bot := run_bot(log, give_up)):
         _write(dataclasses.replace(facts, bot=bot), folder)
     return facts
 

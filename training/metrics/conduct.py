@@ -5,14 +5,21 @@ import itertools
 from sim.clock import TICKS_PER_SECOND
 from sim.commands import MoveAvatar
 from sim.scenario.lesson import Objective
+from sim.ship.layout import OUTSIDE
 from sim.snapshot import PersonState
 from training.log import DrillLog
 from training.metrics.reading import Reading, Trend, room_names, time_until
 
 
 def track(log: DrillLog) -> list[tuple[float, int]]:
-    """The trainee's space at each known time. The poses catch a visit that falls between two snapshots."""
-    known = [(snapshot.time, snapshot.avatars[log.avatar].place.space) for snapshot in log.snapshots]
+    """The trainee's space at each known time. The poses catch a visit that falls between two snapshots.
+
+    It is OUTSIDE while they are not there.
+    """
+    known = [
+        (each.time, each.avatars[log.avatar].place.space if log.is_present(each, log.avatar) else OUTSIDE)
+        for each in log.snapshots
+    ]
     known += [
         (stamped.tick / TICKS_PER_SECOND, stamped.command.place.space)
         for stamped in log.commands

@@ -41,7 +41,7 @@ def time_off_post(objective: Objective, log: DrillLog) -> Reading:
     needed = [
         (now, then)
         for now, then in itertools.pairwise(_since_the_alarm(log))
-        if np.isin(now.people.state[rows], _STILL_TO_COME).any()
+        if log.is_present(now, log.avatar) and np.isin(now.people.state[rows], _STILL_TO_COME).any()
     ]
     if not needed:
         return unobserved("Nobody was still to come.")
@@ -56,13 +56,14 @@ def idle_time(objective: Objective, log: DrillLog) -> Reading:
     """The spells on one spot with no task done and no order given, while any of the rooms had no tag."""
     waiting = [each for each in _since_the_alarm(log) if not set(objective.rooms) <= dict(each.room_tags).keys()]
     waiting = [each for each in waiting if each.avatars[log.avatar].state != PersonState.DEAD]
-    if not waiting:
+    if not any(log.is_present(each, log.avatar) for each in waiting):
         return unobserved("No room was waiting.")
     own = (event for event in log.events if isinstance(event, Deed | Order) and event.avatar == log.avatar)
     stirs = [event.time for event in own if isinstance(event, Order) or event.done]
     spot = waiting[0].avatars[log.avatar].place
     for snapshot in waiting:
-        if math.dist((place := snapshot.avatars[log.avatar].place)[1:], spot[1:]) > _SAME_SPOT:
+        place = snapshot.avatars[log.avatar].place
+        if math.dist(place[1:], spot[1:]) > _SAME_SPOT or not log.is_present(snapshot, log.avatar):
             stirs.append(snapshot.time)
             spot = place
     first, last = waiting[0].time, waiting[-1].time

@@ -38,9 +38,12 @@ def unobserved(reason: str) -> Reading:
 
 
 def time_until(log: DrillLog, moment: float | None, done: str, not_done: str, since: float | None = None) -> Reading:
-    """From `since`, or else from the alarm, or from the start if no alarm sounded. What came earlier took no time."""
+    """From `since`, or else from the alarm, or from the start if no alarm sounded. What came earlier took no time.
+
+    A latecomer's time counts from their boarding.
+    """
     last = log.snapshots[-1]
-    start = (last.alarm_time or 0.0) if since is None else since
+    start = max((last.alarm_time or 0.0) if since is None else since, log.boarded_at(log.avatar))
     if moment is None:
         return Reading(max(last.time - start, 0.0), last.time, not_done, Trend.AWAITED)
     return Reading(max(moment - start, 0.0), moment, done, Trend.SETTLED)

@@ -1,5 +1,6 @@
 """The trainee's tasks, orders and reports."""
 
+import dataclasses
 import re
 
 from sim.clock import TICKS_PER_SECOND
@@ -42,6 +43,13 @@ def tasks_done(objective: Objective, log: DrillLog) -> Reading:
 
 
 def rooms_searched(objective: Objective, log: DrillLog) -> Reading:
+    """Less those that a bot tagged before the trainee had boarded, or while they had dropped out."""
+    by_bots = (event for event in log.events if isinstance(event, Deed) and event.avatar is None and event.done)
+    tags = (deed for deed in by_bots if deed.task in ("tag-clear", "tag-occupied"))
+    spared = {tag.subject for tag in tags if not log.was_present_at(tag.time, log.avatar)}
+    if not (rooms := tuple(room for room in objective.rooms if room not in spared)):
+        return unobserved("A bot searched them all while the trainee was not there.")
+    objective = dataclasses.replace(objective, rooms=rooms)
     entered = {space: time for time, space in reversed(track(log))}
     tagged = {deed.subject: deed.time for deed in deeds(log, "tag-clear", "tag-occupied")}
     times = {room: tagged[room] for room in objective.rooms if room in tagged and room in entered}

@@ -27,8 +27,11 @@ def fates_of(world: World) -> Arrays:
     }
 
 
-def reckon(start: Results, last: Frame, goals: Sequence[str]) -> Results:
-    """Outcomes, exits, times and doses are as at the frame. What else the results tell stays as it was at the start."""
+def reckon(start: Results, last: Frame, goals: Sequence[str], posts: Sequence[str] = ()) -> Results:
+    """Outcomes, exits, times and doses are as at the frame. What else the results tell stays as it was at the start.
+
+    `posts` names those of a team drill, whose bots do not count while they are absent.
+    """
     snapshot, fates = last
 
     def fate(row: int, state: int) -> dict[str, Any]:
@@ -44,9 +47,10 @@ def reckon(start: Results, last: Frame, goals: Sequence[str]) -> Results:
         | fate(row, snapshot.people.state[row])
         | {f"{cause}_dose": round(dose, 4) for cause, dose in zip(CAUSES, fates["doses"][row].tolist(), strict=False)}
         for row, person in enumerate(start.people)
+        if snapshot.people.state[row] != PersonState.ABSENT or person["group"] not in posts
     ]
     summary: dict[str, Any] = start.summary | _counts(people, snapshot, goals) | {"partial": True}
-    told = [summary["trainee"], *summary.get("other_trainees", ())] if snapshot.avatars else []
+    told = [summary["trainee"], *summary.get("other_trainees", ())] if "trainee" in summary else []
     trainees = [
         first
         | fate(number - len(snapshot.avatars), avatar.state)
@@ -63,6 +67,7 @@ def reckon(start: Results, last: Frame, goals: Sequence[str]) -> Results:
 def _counts(people: Sequence[dict[str, Any]], snapshot: Snapshot, goals: Sequence[str]) -> dict[str, Any]:
     outcomes, exits = Counter(person["outcome"] for person in people), Counter(person["exit"] for person in people)
     return {
+        "people": len(people),
         "simulated_time": snapshot.time,
         "alarm_time": snapshot.alarm_time,
         **{outcome: outcomes[outcome] for outcome in ("evacuated", "dead", "remaining")},

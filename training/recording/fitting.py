@@ -40,12 +40,13 @@ class Fitting:
         self._layout, self._avatars = layout, avatars
         self._shapes = {"door_states": (len(ship.doors),), "ajar": (openings,), "passable": (openings,)}
         self._counts = {  # of the things that a field of each name is an index of
-            **dict.fromkeys(("room", "space"), spaces),
+            **dict.fromkeys(("room", "rooms", "space", "radio_dead"), spaces),
             **dict.fromkeys(("opening", "avoid_openings", "wrecked", "barriers"), openings),
             **dict.fromkeys(("use", "avoid"), len(ship.goals)),
             "door": len(ship.doors),
             "exit": len(ship.exits),
             "decks": len(ship.decks),
+            **dict.fromkeys(("by", "hit_avatar"), avatars),
             "avatar": max(avatars, 1),  # a scenario may address a trainee who is not there
         }
 

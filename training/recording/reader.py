@@ -27,6 +27,7 @@ from training.recording.fitting import Fitting
 from training.recording.folder import JOURNAL, file_within, find_folder, read_manifest, read_recorded_scenario
 from training.recording.journal import FRAMES, HAPPENINGS, RESULTS, read_records
 from training.recording.results import Results, unpack_results
+from training.roster import of_those_who_came
 
 _TOLERANCE = 0.01  # m by which a person simulated again may be from where the recording has them
 _DAMAGE = (msgspec.MsgspecError, zlib.error, ValueError, TypeError, LookupError, ArithmeticError, RecursionError)
@@ -84,9 +85,10 @@ class Recording:
         limit = self.uncut_scenario.time_limit
         timed_out_early = tick_at(self.scenario.time_limit) == self._ends[-1] < tick_at(limit)
         whole = results.whole and not timed_out_early
-        return DrillLog(
+        log = DrillLog(
             self.scenario, self.commands, self.events, snapshots, results.summary, results.people, whole, limit
         )
+        return of_those_who_came(log) if self.team else log
 
     def world_at(self, time: float, progress: Callable[[float], None] | None = None) -> World:
         """The drill's world as it was at the time, for the caller to close."""
@@ -128,9 +130,8 @@ class Recording:
         with contextlib.suppress(InputError), self.world_at(self.duration) as world:
             return Results(summarise(world), people_rows(world), final=False)
         with self._reading():
-            return reckon(
-                self._results, [frame for frame in frames if frame.fates][-1], self.scenario.layout.ship.goals
-            )
+            last, goals = [frame for frame in frames if frame.fates][-1], self.scenario.layout.ship.goals
+            return reckon(self._results, last, goals, [post.name for post in self.scenario.posts if self.team])
 
     def _last_notes(self, events: list[Event]) -> list[Event]:
         """Bookmarks and messages from while the drill stood paused at its end, and that the world never came to."""

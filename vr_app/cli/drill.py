@@ -97,6 +97,8 @@ def _restart(folder: Path, at: float, out: Path) -> "Restart":
 
     recording = open_recording(folder)
     recording.check_moment(at)
+    if recording.team:
+        raise InputError(f"{folder}: was a team drill, which one trainee cannot go on with. Host it afresh.")
     if not recording.avatars:
         raise InputError(f"{folder}: that drill had no trainee. Restart it from its replay.")
     if out.resolve() in (own := recording.folder.resolve(), own.parent):
