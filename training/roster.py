@@ -4,16 +4,13 @@ import bisect
 import dataclasses
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeVar
-
-import msgspec
+from typing import TypeVar
 
 from sim.clock import tick_at
 from sim.commands import MoveAvatar, Stamped
 from sim.snapshot import Avatar, PersonState
+from sim.team.numbers import avatars_in, renumbered
 from training.log import DrillLog
-
-AVATAR_FIELDS = ("avatar", "by", "hit_avatar")  # of commands and events
 
 _DOUBT_TICKS = tick_at(1.0), tick_at(3.0)  # before and after a placing is first seen; the world repeats one every 3 s
 
@@ -56,9 +53,4 @@ def _but_refused_poses(log: DrillLog) -> Iterator[Stamped]:
 
 def _renumbered(items: Iterable[_T], numbers: Mapping[int, int]) -> Iterator[_T]:
     """Less those that name an empty place."""
-    for item in items:
-        named = {field: old for field in AVATAR_FIELDS if (old := getattr(item, field, None)) is not None}
-        if all(old in numbers for old in named.values()):
-            changes = {field: numbers[old] for field, old in named.items() if numbers[old] != old}
-            replace: Any = msgspec.structs.replace if isinstance(item, msgspec.Struct) else dataclasses.replace
-            yield replace(item, **changes) if changes else item
+    return (renumbered(item, numbers) for item in items if all(old in numbers for old in avatars_in(item).values()))

@@ -1,13 +1,10 @@
 """To a guest its own avatar is number 0. It swaps numbers with the world's first, so one swap serves both ways."""
 
 import dataclasses
-from typing import Any, TypeVar
-
-import msgspec
+from typing import TypeVar
 
 from sim.snapshot import Snapshot
-
-AVATAR_FIELDS = ("avatar", "by", "hit_avatar")  # of commands, events and messages
+from sim.team.numbers import renumbered
 
 _T = TypeVar("_T")
 
@@ -24,11 +21,5 @@ class Numbering:
         return dataclasses.replace(snapshot, avatars=tuple(snapshot.avatars[number] for number in order))
 
     def swapped(self, item: _T) -> _T:
-        """Takes a command, an event, or anything else that names avatars in AVATAR_FIELDS."""
-        named = {field: getattr(item, field, None) for field in AVATAR_FIELDS}
-        changes = {field: self._swaps[number] for field, number in named.items() if number in self._swaps}
-        if not changes:
-            return item
-        replace: Any = msgspec.structs.replace if isinstance(item, msgspec.Struct) else dataclasses.replace
-        changed: _T = replace(item, **changes)
-        return changed
+        """Takes a command, an event, or anything else that names avatars as they do."""
+        return renumbered(item, self._swaps)

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from net.guest.numbering import AVATAR_FIELDS
 from sim.commands import ORDERS
 from sim.crowd.population import PERSON_TYPES
 from sim.effects import LIGHTINGS
 from sim.ship.layout import Layout
 from sim.snapshot import Avatar, Event, Gunshot, Order, Snapshot
+from sim.team.numbers import AVATAR_FIELDS
 from training.recording.fitting import Fitting
 
 _MOST_PACE, _MOST_DRIFT = 10.0, 50.0  # the second in m/s. A body walks in short strides, so a huge one would hang it

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterator, Mapping
 
-from sim.commands import TASKS, MoveAvatar, ShowLimbs
+from sim.commands import MoveAvatar, ShowLimbs
 
 TAP = "tap-shoulder"  # as a task, which every role may perform in a team drill
-TEAM_TASKS = (*TASKS, TAP)
 
 _BELOW_THE_EYES, _HALF_WIDTH = 0.22, 0.19  # m, of the shoulders
 _ON, _OFF = 0.18, 0.3  # m from a shoulder; far apart, so that a trembling hand touches once

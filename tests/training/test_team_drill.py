@@ -76,7 +76,11 @@ def test_each_who_came_is_named_and_judged_at_their_own_post(drill):
     assert (results(leader)["count-error"], leader["passed"]) == ("met", True)
     assert "rooms-searched" not in results(leader)
     assert latecomer["passed"] is None, "whoever stays away was cut short"
-    assert data(drill[0])["summary"]["people"] == 1
+
+
+def test_a_bot_whose_post_a_person_holds_counts_neither_as_a_person_nor_against_the_team(drill):
+    found = data(drill[0])
+    assert (found["summary"]["people"], found["team"]["objectives"][0]["evidence"]) == (1, "1 of 1 reached safety.")
 
 
 def test_the_timeline_has_the_drops_and_the_radios_failure(drill):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.scenario.lesson import Objective
-from sim.snapshot import Deed
+from sim.snapshot import Deed, PersonState
 from training.log import DrillLog
 
 TRAINEE = 0  # the avatar that is assessed unless another is asked for
@@ -56,10 +56,12 @@ def deeds(log: DrillLog, *tasks: str | None) -> list[Deed]:
 
 
 def members(objective: Objective, log: DrillLog) -> NDArray[np.intp]:
-    """The rows of the objective's groups, or of all the scenario's."""
+    """The rows of the objective's groups, or of all the scenario's, less the bots whose posts a team's people held."""
     counts = [group.count for group in log.scenario.groups]
     group_of = np.repeat(np.arange(len(counts)), counts)
-    return np.flatnonzero(np.isin(group_of, objective.groups)) if objective.groups else np.arange(len(group_of))
+    wanted = np.isin(group_of, objective.groups) if objective.groups else np.ones(len(group_of), np.bool_)
+    absent = log.snapshots[-1].people.state[: len(group_of)] == PersonState.ABSENT
+    return np.flatnonzero(wanted & ~(absent & np.isin(group_of, [group for group, _ in log.scenario.bots])))
 
 
 def room_names(log: DrillLog, rooms: Sequence[int]) -> str:

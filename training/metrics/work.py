@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections.abc import Sequence
 
 from sim.clock import TICKS_PER_SECOND
 from sim.commands import Explode, LetInWater, Release, StartFire
@@ -12,6 +13,7 @@ from training.metrics.conduct import track
 from training.metrics.reading import Reading, Trend, deeds, listed, members, room_names, time_until, unobserved
 
 _HAZARDS = (StartFire, Release, LetInWater, Explode)
+_TAGGING = ("tag-clear", "tag-occupied")
 
 
 def time_to_alarm(objective: Objective, log: DrillLog) -> Reading:
@@ -43,15 +45,11 @@ def tasks_done(objective: Objective, log: DrillLog) -> Reading:
 
 
 def rooms_searched(objective: Objective, log: DrillLog) -> Reading:
-    """Less those that a bot tagged before the trainee had boarded, or while they had dropped out."""
-    by_bots = (event for event in log.events if isinstance(event, Deed) and event.avatar is None and event.done)
-    tags = (deed for deed in by_bots if deed.task in ("tag-clear", "tag-occupied"))
-    spared = {tag.subject for tag in tags if not log.was_present_at(tag.time, log.avatar)}
-    if not (rooms := tuple(room for room in objective.rooms if room not in spared)):
-        return unobserved("A bot searched them all while the trainee was not there.")
+    if not (rooms := _own_share(objective.rooms, log)):
+        return unobserved("Others searched them all while the trainee was not there.")
     objective = dataclasses.replace(objective, rooms=rooms)
     entered = {space: time for time, space in reversed(track(log))}
-    tagged = {deed.subject: deed.time for deed in deeds(log, "tag-clear", "tag-occupied")}
+    tagged = {deed.subject: deed.time for deed in deeds(log, *_TAGGING)}
     times = {room: tagged[room] for room in objective.rooms if room in tagged and room in entered}
     searched = [room for room, time in times.items() if entered[room] <= time]
     share = len(searched) / len(objective.rooms)
@@ -133,6 +131,14 @@ def triage_correct(objective: Objective, log: DrillLog) -> Reading:
     )
     moment = wrong[0].time if wrong else max((deed.time for deed in given), default=log.snapshots[-1].time)
     return Reading((len(given) - len(wrong)) / len(people), moment, evidence)
+
+
+def _own_share(rooms: Sequence[int], log: DrillLog) -> tuple[int, ...]:
+    """In a team, less the rooms that others tagged while the trainee was not there, or was tagging too."""
+    tags = [event for event in log.events if isinstance(event, Deed) and event.done and event.task in _TAGGING]
+    own = {tag.subject for tag in tags if tag.avatar == log.avatar and tag.subject in rooms}
+    spared = {tag.subject for tag in tags if log.is_team and (own or not log.was_present_at(tag.time, log.avatar))}
+    return tuple(room for room in rooms if room in own or room not in spared)
 
 
 def _tasks(objective: Objective, log: DrillLog) -> list[Deed]:
