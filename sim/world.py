@@ -54,9 +54,9 @@ from sim.ship.model import DoorState
 from sim.ship.walls import build_walls
 from sim.snapshot import Alarm, Announcement, Event, Order, People, PersonState, Snapshot, Struck
 from sim.surroundings import SLOW_TICKS, SavedSurroundings, Surroundings
+from sim.team.dispatch import Dispatch
 from sim.team.relief import Relief
 from sim.team.team import Berth, Team
-from sim.team.touch import TAP
 from sim.team.umpire import Umpire, is_sound
 from sim.traffic.tally import Traffic
 
@@ -118,6 +118,7 @@ class World:
         self.crewing = Crewing(site, setting, self.trainees, self._events)
         self._umpire = Umpire(self.crowd.scene, self.trainees, self._interventions)
         self.team = self._make_team() if team else None
+        self._dispatch = self.team and Dispatch(self.team, self._umpire, self._radio, self._is_detained)
         self._hand_out_masks()
         self._incident: Incident | None = None
         if scenario.security and self.behaviour:
@@ -164,7 +165,7 @@ class World:
         return tuple(self._events)
 
     def send(self, command: Command, sender: str) -> None:
-        if self.team and not self._is_sound(command):
+        if self.team and not is_sound(command, len(self.trainees), len(self.scenario.layout.spaces)):
             return
         self._sent.append(stamped := Stamped(self.tick, sender, command))
         if self.witness:
@@ -289,12 +290,6 @@ class World:
         self._exposure.masked[:] = False
         self._exposure.masked[self.crewing.masked] = True
 
-    def _is_sound(self, command: Command) -> bool:
-        avatar = getattr(command, "avatar", None)
-        if avatar is not None and not 0 <= avatar < len(self.trainees):
-            return False
-        return not isinstance(command, MoveAvatar | ShowLimbs) or is_sound(command, len(self.scenario.layout.spaces))
-
     def _people(self) -> People:
         return self.behaviour.show(self.crowd.people(), self.tick) if self.behaviour else self.crowd.people()
 
@@ -324,7 +319,9 @@ class World:
         self._sent.clear()
 
     def _apply(self, command: Command) -> None:
-        if self.team and self._apply_to_team(self.team, command):
+        if self._dispatch and self._dispatch.takes(command, self.tick):
+            if isinstance(command, Board):
+                self._hand_out_masks()
             return
         match command:
             case MoveAvatar():
@@ -359,30 +356,6 @@ class World:
                     self._incident.shoot(command)
             case _:
                 self._around.apply(command, self.time)
-
-    def _apply_to_team(self, team: Team, command: Command) -> bool:
-        """Whether that is all there is to do with it."""
-        match command:
-            case Board():
-                team.board(command, self.tick)
-                self._hand_out_masks()
-            case Leave():
-                self._radio.cut_off(command.avatar, self.time)
-                team.leave(command, self.tick)
-            case ShowLimbs(avatar=by) | Perform(avatar=by) | GiveOrder(avatar=by) | Shoot(avatar=by) if (
-                by is not None and not team.berths[by].is_taken
-            ):
-                pass  # it was on its way when its sender dropped out
-            case MoveAvatar():
-                if not self._is_detained(command.avatar):
-                    self._umpire.judge(command, self.tick)
-            case ShowLimbs():
-                team.show_limbs(command, self.tick)
-            case Perform(task=task) if task == TAP:
-                team.tap(command, self.tick)
-            case _:
-                return False
-        return True
 
     def _direct(self, command: Direction) -> None:
         if isinstance(command, Announce):

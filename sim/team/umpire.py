@@ -13,13 +13,14 @@ from msgspec.structs import replace
 
 from sim.avatar import Trainee
 from sim.clock import STEP, tick_at
-from sim.commands import Limb, MoveAvatar, ShowLimbs
+from sim.commands import Command, Limb, MoveAvatar, ShowLimbs
 from sim.crowd.motion import Scene
 from sim.interventions import Interventions
 from sim.kernel import Rows, record
 from sim.ship.layout import OUTSIDE
 from sim.snapshot import PersonState
 from sim.strides import RUN_SPEED
+from sim.team.numbers import avatars_in
 from sim.team.paths import find_walk
 
 FASTEST = 1.5 * RUN_SPEED  # m/s; the rest is for real steps in the play space, and for a sloping deck
@@ -33,10 +34,14 @@ _EYE_HEIGHTS = 0.1, 3.0
 _ACCOUNT = record(metres="f8", placings="i4", placed_at="i4")
 
 
-def is_sound(command: MoveAvatar | ShowLimbs, spaces: int) -> bool:
-    """Whether its figures could be a body's at all. Those that could not would spoil a recording."""
+def is_sound(command: Command, avatars: int, spaces: int) -> bool:
+    """Whether its avatar exists, and its figures could be a body's at all. Any other would spoil a recording."""
+    if not all(0 <= avatar < avatars for avatar in avatars_in(command).values()):
+        return False
     if isinstance(command, ShowLimbs):
         return all(_is_sound_limb(limb) for limb in (command.head, command.left, command.right) if limb)
+    if not isinstance(command, MoveAvatar):
+        return True
     space, *point = command.place
     figures = (*point, command.heading, command.eye_height, *command.wish)
     return (space == OUTSIDE or 0 <= space < spaces) and all(abs(figure) < _LARGEST for figure in figures)

@@ -139,3 +139,13 @@ def test_a_restored_world_goes_on_as_the_saved_one_did(tmp_path):
     (*first, here), (*second, there) = go_on(world), go_on(other)
     assert first == second
     assert np.array_equal(here, there)
+
+
+def test_a_post_brings_its_breathing_apparatus_to_whoever_boards_it(tmp_path):
+    gas = {"at": 0, "do": "gas", "position": [2, 2], "rate": 0.5}
+    post = {"role": "firefighter", "position": [1, 1]}
+    world = team_world(tmp_path, posts=[post], trainee={"position": [3, 1]}, event=[gas])
+    board(world, 0)
+    board(world, 1, 0)
+    wait(world, 10)
+    assert body(world, 0).health < 0.95 < body(world, 1).health
