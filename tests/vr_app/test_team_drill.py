@@ -53,7 +53,7 @@ def test_three_guests_and_a_second_instructor_go_through_a_lesson_to_one_debrief
 
     second = "join", host.invitation("instructor"), "--name", "Second", "--quality", "low"
     with xvfb(tmp_path / "screen", (1280, 720)) as screen, station(screen, tmp_path, *second) as instructor:
-        instructor.sees("mid cabins"), instructor.sees("forward cabins")
+        instructor.sees("Mid"), instructor.sees("Forward")
         instructor.click("Start the drill")
         instructor.click("Plan")
         guests["Forward"].hears("has begun")
