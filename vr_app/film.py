@@ -28,6 +28,7 @@ _SIZE = 640, 360
 _PICTURES_PER_SECOND = 15
 _STEP = 0.1  # simulated seconds in a frame
 _LONGEST_STEP = 0.25  # s; after a slow picture in real time the body must not leap
+_REST = 4  # times a picture's cost before the next, in real time, where drawing must not starve the drill
 _WALKING_GAP, _STANDING_GAP = 0.2, 0.8  # simulated seconds between pictures
 _MOST_PICTURES = 450
 _MOST_DRAWING = 60.0  # seconds on the wall clock
@@ -67,7 +68,7 @@ class FilmDisplay:
         self._schedule = Schedule()
         self._reel: Reel | None = None
         self._steps = 0
-        self._moment = 0.0
+        self._moment = self._resting_until = 0.0
 
     @property
     def frames(self) -> int:
@@ -108,7 +109,7 @@ class FilmDisplay:
             if moment > before:
                 self._advance(moment - before)
         self._progress(min(max(self._schedule.spent, moment / max(self._until, _STEP)), 0.99))
-        wanted = self._reel is not None and self._schedule.due(moment)
+        wanted = self._reel is not None and self._schedule.due(moment) and moment >= self._resting_until
         return Frame(min(moment - before, _LONGEST_STEP), Intent(), wanted=wanted)
 
     def show(self, scene: Scene, body: Body, hud: Hud) -> None:
@@ -118,7 +119,9 @@ class FilmDisplay:
             with self._or_no_film():
                 self._reel.add(self._offscreen.read())
         moving = body.moving or hud.notice is not None
-        self._schedule.taken(self._moment, time.perf_counter() - start, moving=moving)
+        self._schedule.taken(self._moment, cost := time.perf_counter() - start, moving=moving)
+        if self._advance is None and self.frames > 1:  # the first also loads what the others use
+            self._resting_until = self._moment + (1 + _REST) * cost
 
     @contextlib.contextmanager
     def _or_no_film(self) -> Iterator[None]:

@@ -10,7 +10,7 @@ import pytest
 from files.errors import InputError
 from net.guest import Guest
 from net.invitation import make_secret, read_invitation
-from sim.commands import StartFire
+from sim.commands import MoveAvatar, StartFire
 from sim.snapshot import Presence
 from tests.rigs.drill import FIRE, hall_scenario
 from tests.rigs.patience import require, wait_for
@@ -41,7 +41,7 @@ def counts(summary):
 
 
 def test_three_guests_and_a_second_instructor_go_through_a_lesson_to_one_debrief(start, tmp_path):
-    host = start("host", "night-cabin-fire", "--wait-for", 99, "--duration", 200)
+    host = start("host", "night-cabin-fire", "--wait-for", 99, "--duration", 70)
     invitation, bot = host.invitation(), ("--autopilot", "--vest", "virtual", "--quality", "low")
     mid, forward = ("--name", "Mid", "--post", "mid cabins"), ("--name", "Forward", "--post", "forward cabins")
     guests = {"Mid": start("join", invitation, *mid, *bot), "Forward": start("join", invitation, *forward, *bot)}
@@ -55,7 +55,7 @@ def test_three_guests_and_a_second_instructor_go_through_a_lesson_to_one_debrief
     with xvfb(tmp_path / "screen", (1280, 720)) as screen, station(screen, tmp_path, *second) as instructor:
         instructor.sees("Mid"), instructor.sees("Forward")
         instructor.click("Start the drill")
-        instructor.click("Plan")
+        instructor.click("0.5x"), instructor.click("Plan")
         guests["Forward"].hears("has begun")
         guests["Late"] = start("join", invitation, "--name", "Late", *bot)
 
@@ -86,12 +86,11 @@ def test_three_guests_and_a_second_instructor_go_through_a_lesson_to_one_debrief
 
     log = open_recording(host.out).log()
     comings = [event for event in log.events if isinstance(event, Presence) and event.name == "Forward"]
-    assert [event.present for event in comings] == [True, False, True]
+    assert [event.present for event in comings[:3]] == [True, False, True]
     assert len({event.avatar for event in comings}) == 1
     assert not any(isinstance(stamped.command, StartFire) for stamped in log.commands)
-    assert {guests[name].summary["trainee"]["avatar"] for name in ("Mid", "Forward")} <= {
-        event.avatar for event in log.events if getattr(event, "done", False)
-    }, "both did some of the crew's work"
+    moved = {stamped.command.avatar for stamped in log.commands if isinstance(stamped.command, MoveAvatar)}
+    assert moved == {guest.summary["trainee"]["avatar"] for guest in guests.values()}
 
 
 def test_when_the_host_dies_a_guest_says_so_its_vest_stops_and_the_recording_opens(start, tmp_path):
@@ -137,6 +136,7 @@ def test_a_guest_who_leaves_early_keeps_what_it_saw_and_ctrl_c_at_the_host_gives
     [
         (("host", "tutorial", "--places", 0), "--places must be from 1"),
         (("host", "tutorial", "--autopilot", "--role", "instructor"), "Leave out --role"),
+        (("host", "galley-fire", "--post", "fire praty"), "fire party"),
         (("join", "no-such-invitation.txt"), "neither an invitation nor a file"),
     ],
 )

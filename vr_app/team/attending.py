@@ -106,7 +106,8 @@ class Attendee:
                 if not over():
                     self._play(team, feed, smoke, ground, over, begin)
                 if not over():
-                    tell("Your part is over. The debrief follows when the team is done; Ctrl-C leaves sooner.")
+                    sooner = "ends it for all" if team.invitations else "leaves without it"
+                    tell(f"Your part is over. The debrief follows when the team is done. Ctrl-C {sooner}.")
             else:
                 self.screen.wait_in_lobby(team, over)
                 begin()

@@ -6,9 +6,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from files.errors import InputError
 from files.output import make_room
 from net.host import Host
 from net.host.address import listen_at
+from net.host.gate import RefusedError
+from net.host.roster import Roster
 from net.invitation import Invitation, write_invitation
 from net.voice.packets import Heard
 from net.voice.record import VoiceRecorder
@@ -50,7 +53,7 @@ class Hosting(NamedTuple):
 
 def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
     """Gives the program's exit status."""
-    listen_at(hosting.listen)[0].close()  # a bad address must show before the passengers are boarded
+    _check(scenario, hosting)
     with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
         try:
             attendee = Attendee(stack, options, hosting.voice)
@@ -89,6 +92,15 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
             host.finish(pack(stored.folder))
     tell(f"The results are in {stored.folder}.")
     return (ending.status if ending else 0) if stored.as_asked else UNWRITTEN
+
+
+def _check(scenario: Scenario, hosting: Hosting) -> None:
+    """What the Host would refuse must show before the passengers are boarded, or earlier results are moved."""
+    listen_at(hosting.listen)[0].close()
+    try:
+        Roster([post.name for post in scenario.posts], hosting.places).enrol("trainee", hosting.name, hosting.post)
+    except RefusedError as refused:
+        raise InputError(f"--post: {refused}") from refused
 
 
 @contextlib.contextmanager

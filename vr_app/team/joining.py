@@ -28,6 +28,7 @@ from vr_app.voice.wishes import VoiceWishes
 from vr_app.waiting import Progress
 
 _SHOWN_FOR = 4.0  # s, of the host's reason for refusing something
+_QUICK = 2.0  # s, within which joining needs no bar
 _LOOK = 0.1  # s between looks for Ctrl-C
 
 
@@ -77,12 +78,13 @@ def _check_folder(out: Path, invitation: Invitation) -> None:
 def _connect(stack: contextlib.ExitStack, joining: Joining, progress: Progress) -> Guest:
     progress.begin(f"Joining {joining.invitation.place}")
     tell(f"{progress.doing}...")
+    slow_from = time.monotonic() + _QUICK
     with progress_bar("Fetching the ship") as bar:
 
         def report(share: float) -> None:
             if progress.interrupted or progress.closed:
                 raise KeyboardInterrupt
-            if 0 < share < 1:
+            if progress.share is not None or (share < 1 and time.monotonic() > slow_from):
                 bar(share)
                 progress.share = share
 
