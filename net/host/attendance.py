@@ -15,8 +15,12 @@ class Attendance:
         self._hold()
 
     @property
+    def is_paused(self) -> bool:
+        return self._paused_by is not None
+
+    @property
     def is_held(self) -> bool:
-        return not self.started or self._paused_by is not None
+        return not self.started or self.is_paused
 
     def start(self) -> None:
         if not self.started:

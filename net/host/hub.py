@@ -184,6 +184,8 @@ class Hub:
         for_oneself = isinstance(message, wire.Choose) and message.member in (None, member.number)
         if member.role != "instructor" and not for_oneself:
             raise DeniedError(f"{type(message).__name__} is not for {member.role}s to send.")
+        if message == wire.SetPaused(self.attendance.is_paused):  # a station asks in each frame until it sees the pause
+            return
         if not member.allowances.take("request", now):
             raise DeniedError("You are sending requests too fast.")
         match message:

@@ -151,15 +151,19 @@ def test_the_hosts_player_has_the_first_avatar_and_talks_with_the_guests(feed, s
 
 def test_a_real_guest_boards_a_real_world_and_is_given_long_results(scenario):
     results = {"debrief": "x" * 5 * 2**20}
-    with World(scenario, 2, team=True) as world, Worker(world) as worker, Host(worker, scenario) as host:
-        with Guest(host.invitations.trainee, "A", "fore") as guest:
-            assert host.read().paused
-            host.start()
-            wait_for(lambda: guest.read().latest.avatars[0].state == PersonState.WALKING)
-            assert guest.read().latest.avatars[0].place.x == pytest.approx(8, abs=1)
-            host.finish(results)
-            assert guest.wait_until_ended(PATIENCE)
-            assert guest.results == results
+    with (
+        World(scenario, 2, team=True) as world,
+        Worker(world) as worker,
+        Host(worker, scenario) as host,
+        Guest(host.invitations.trainee, "A", "fore") as guest,
+    ):
+        assert host.read().paused
+        host.start()
+        wait_for(lambda: guest.read().latest.avatars[0].state == PersonState.WALKING)
+        assert guest.read().latest.avatars[0].place.x == pytest.approx(8, abs=1)
+        host.finish(results)
+        assert guest.wait_until_ended(PATIENCE)
+        assert guest.results == results
 
 
 def test_a_port_in_use_is_explained(host, feed, scenario):

@@ -86,7 +86,8 @@ def test_a_full_drill_gives_away_only_a_place_that_was_never_boarded(table):
 
 
 def test_an_instructors_pause_ends_when_they_go(table):
-    table.say(instructor := table.join("instructor"), wire.SetPaused(True))
+    table.say(instructor := table.join("instructor"), *[wire.SetPaused(True)] * 100)
+    assert table.told(instructor, wire.Denied) == []
     assert table.do(table.join(), POSE) == []
     table.say(instructor, wire.Goodbye())
     assert not table.feed.paused
