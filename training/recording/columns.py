@@ -80,7 +80,7 @@ def from_planes(data: bytes, size: int) -> NDArray[Any]:
     """A flat array of numbers that have `size` bytes each."""
     planes = np.frombuffer(data, np.uint8).reshape(size, len(data) // size)
     folded = np.ascontiguousarray(planes.T).view(f"<u{size}").reshape(-1)
-    return ((folded >> 1) ^ -(folded & 1)).view(f"<i{size}")
+    return np.asarray((folded >> 1) ^ -(folded & 1)).view(f"<i{size}")
 
 
 def _pack(name: str, arrays: Mapping[int, NDArray[Any]], count: int) -> Column:
