@@ -116,9 +116,14 @@ class TeamBots:
             x, y, z = (targets.position[row] - targets.position[bot.index] - _MUZZLE).tolist()
             direction = x, y, z + _CHEST * float(targets.height[row])
             if any(direction) and gunfire.path(bot, targets, _MUZZLE, direction, reach).hit == row:
+                self._face(bot, x, y)
                 self._means.shoot(bot, _MUZZLE, direction, self._rules.bot_spread_deg)
                 bot.notes.next_shot_at = max(bot.notes.next_shot_at, site.time + self._rules.bot_interval)
                 return
+
+    def _face(self, bot: Member, dx: float, dy: float) -> None:
+        row, heading = self._site.rows[bot.index], math.atan2(dy, dx)
+        row["facing_x"], row["facing_y"] = math.cos(heading), math.sin(heading)
 
     def _nearest_first(self, bot: Member, rows: Iterable[int]) -> list[int]:
         places = self._site.rows[["x", "y", "z"]]

@@ -13,7 +13,7 @@ from sim.commands import Explode, Shoot
 from sim.crewing.crewing import Crewing
 from sim.crewing.member import Member
 from sim.crewing.site import Site
-from sim.crowd.person import WAITING, WALKING
+from sim.crowd.person import ABSENT, WAITING, WALKING
 from sim.scenario.security import RED, Security
 from sim.security.bots import Means, TeamBots
 from sim.security.fright import take_fright
@@ -80,7 +80,7 @@ class Incident:
         self._casualties.rows, self._casualties.lying = list(saved.casualties), list(saved.lying)
 
     def _show(self, avatar: Avatar, member: Member | None) -> Avatar:
-        if member is None:
+        if member is None or (avatar.state == ABSENT and not avatar.away):
             return avatar
         if member.notes.is_detained:
             return dataclasses.replace(avatar, team=RED, pace=0.0, can_run=False, equipment=(), offers=())
