@@ -5,6 +5,7 @@ from collections.abc import Set
 from sim.scenario.lesson import COMPETENCES, METRICS, Lesson, Objective
 from sim.scenario.model import Scenario
 from sim.scenario.posts import Post
+from sim.scenario.security import RED
 
 __all__ = ["COMPETENCES", "METRICS", "Lesson", "Objective", "lesson_of", "post_objectives", "usual_objectives"]
 
@@ -16,8 +17,10 @@ def lesson_of(scenario: Scenario) -> Lesson | None:
 def post_objectives(post: Post, burned: Set[int]) -> tuple[Objective, ...]:
     """For someone in a team who holds another post than the one that the lesson was written for.
 
-    `burned` are the spaces that had a fire.
+    `burned` are the spaces that had a fire. The red team is there to be answered, and is asked for nothing.
     """
+    if post.role.team == RED:
+        return ()
     attack = Objective("Attack the fire", "tasks-done", "C5", at_least=1, weight=3, task="extinguish")
     by_work = {
         "search": (

@@ -42,7 +42,7 @@ class Accounts:
             case "fight-fire":
                 return any(fire.space in member.rooms or not member.rooms for fire in site.fires)
             case "first-aid":
-                return bool(self.untagged(member))
+                return site.threat_remains() or bool(self.untagged(member))
             case "contain":
                 return site.threat_remains() or ("triage" in member.role.tasks and bool(self.untagged(member)))
             case "attack":

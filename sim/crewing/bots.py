@@ -116,8 +116,11 @@ class Bots:
 
     def _give_first_aid(self, bot: Member) -> bool:
         people, here = self._site.people, self._site.rows[["x", "y", "z"]][bot.index].tolist()
-        if not (waiting := self._accounts.untagged(bot)) or not self._can(bot, "triage"):
+        if not self._can(bot, "triage"):
             return False
+        if not (waiting := self._accounts.untagged(bot)):
+            wish(self._wishes, bot.index, Want.HOLD, Activity.IDLE)
+            return self._site.threat_remains()
         person = min(waiting, key=lambda index: math.dist(here, people[["x", "y", "z"]][index].tolist()))
         if person in bot.notes.examined or not self._attempt(bot, "examine", person, None):
             self._attempt(bot, "triage", person, self._casualties.signs(person).colour)

@@ -1,4 +1,4 @@
-"""The scripted trainees in a security incident. They know a red mark when they see one, and no tactics."""
+"""The scripted trainees in a security incident. They know no tactics."""
 
 import math
 from typing import NamedTuple
@@ -8,6 +8,8 @@ import numpy as np
 from sim.demeanour import Stance
 from sim.scenario.security import RED
 from sim.security.hits import BODY_RADIUS
+from sim.security.sides import is_detained
+from sim.ship.layout import OUTSIDE
 from sim.ship.walls import Place
 from sim.snapshot import PersonState
 from training.bots import first_aid, rooms
@@ -18,22 +20,26 @@ _CLEAR_OF_THE_LINE = 0.9  # m that anyone else must be
 _SURE_DISTANCE = 9.0  # m
 _ARMS_LENGTH = 1.2  # m
 _LEG = 0.8  # s of walking between two looks
-_LONGEST_PURSUIT = 90.0  # s
+_LONGEST_PURSUIT = 150.0  # s
 _WILD_SHOTS = 6
 
 
 class _Red(NamedTuple):
     place: Place
     standing: bool
+    is_bot: bool  # a player is never fired at
 
 
 def contain(actor: Actor) -> Script[bool]:
-    """Detains every red in the post's rooms, gets people moving, and triages."""
-    complete = True
-    for room in rooms.nearest_first(actor, actor.card.rooms or (actor.lookout.me.place.space,)):
-        complete &= bool((yield from rooms.enter(actor, room))) and (yield from _detain_all(actor))
-        yield from actor.face(*rooms.middle_of(actor, room))
-        yield from actor.order("evacuate")
+    """Goes to each red's room, of which the bridge tells it. Then it gets people moving, and triages."""
+    end, held = actor.time + _LONGEST_PURSUIT, set[int]()
+    while actor.time < end and (reds := {row: red for row, red in _reds(actor).items() if row not in held}):
+        row = min(reds, key=lambda row: math.dist(reds[row].place[1:], actor.lookout.me.place[1:]))
+        if (yield from _close_in(actor, row, reds[row])):
+            held.add(row)
+    complete = actor.time < end
+    yield from actor.face(*rooms.middle_of(actor, actor.lookout.me.place.space))
+    yield from actor.order("evacuate")
     return (yield from first_aid.attend(actor)) and complete if actor.carries("triage-tag") else complete
 
 
@@ -58,32 +64,34 @@ def attack(actor: Actor) -> Script[bool]:
     return True
 
 
-def _detain_all(actor: Actor) -> Script[bool]:
-    end, held = actor.time + _LONGEST_PURSUIT, set()
-    while actor.time < end and (reds := {row: red for row, red in _reds_in_sight(actor).items() if row not in held}):
-        if (offer := actor.offer("detain")) and (yield from actor.perform("detain", offer.subject)):
-            held.add(offer.subject)
-            continue
-        row, ((space, x, y, z), standing) = next(iter(reds.items()))
-        if standing and actor.lookout.has_heard_shots and _line_is_clear(actor, row, x, y):
+def _close_in(actor: Actor, row: int, red: _Red) -> Script[bool]:
+    """By one short leg. Says whether that red is now detained, by anyone."""
+    lookout, (space, x, y, z) = actor.lookout, red.place
+    if actor.offer("detain", row):
+        return bool((yield from actor.perform("detain", row)))
+    if lookout.me.place.space == space:
+        if not red.standing and lookout.distance_to(x, y) <= _ARMS_LENGTH:
+            return True
+        if red.standing and red.is_bot and lookout.has_heard_shots and _line_is_clear(actor, row, x, y):
             yield from actor.shoot((x, y, z + _CHEST))
-        looks_at = actor.time + _LEG
-        yield from actor.go(space, (x, y), _ARMS_LENGTH, lambda: actor.time >= looks_at)  # noqa: B023 (used at once)
-        yield None
-    return actor.time < end
+    looks_at = actor.time + _LEG
+    yield from actor.go(space, (x, y), _ARMS_LENGTH, lambda: actor.time >= looks_at and lookout.me.place.space == space)
+    yield None
+    return False
 
 
-def _reds_in_sight(actor: Actor) -> dict[int, _Red]:
+def _reds(actor: Actor) -> dict[int, _Red]:
     """By row of the crowd, in which the avatars follow the people."""
-    snapshot, here = actor.lookout.snapshot, actor.lookout.me.place.space
+    snapshot = actor.lookout.snapshot
     people, found = snapshot.people, {}
-    for row in actor.lookout.people_in_sight():
-        if row in actor.lookout.red_rows and people.state[row] <= PersonState.WALKING:
-            found[row] = _Red(Place(here, *people.position[row].tolist()), people.stance[row] == Stance.STANDING)
+    for row in actor.lookout.red_rows:
+        if people.state[row] in (PersonState.WAITING, PersonState.WALKING):
+            place = Place(int(people.space[row]), *people.position[row].tolist())
+            found[row] = _Red(place, people.stance[row] != Stance.LYING, is_bot=True)
     for row, avatar in enumerate(snapshot.avatars, len(people.state)):
-        if avatar.team == RED and avatar.place.space == here and avatar.state == PersonState.WALKING and avatar.pace:
-            found[row] = _Red(avatar.place, standing=False)  # so that it never fires at a player
-    return found
+        if avatar.team == RED and avatar.state == PersonState.WALKING and not (avatar.away or is_detained(avatar)):
+            found[row] = _Red(avatar.place, standing=True, is_bot=False)
+    return {row: red for row, red in found.items() if red.place.space != OUTSIDE}
 
 
 def _line_is_clear(actor: Actor, target: int, x: float, y: float) -> bool:
