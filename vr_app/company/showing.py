@@ -38,7 +38,8 @@ class Showing:
             return None
         body = self._body
         eyes = Pose(*body.in_ship(head)) if head else Pose.facing(body.eye, body.heading, body.pitch)
-        left, right = (hand and self._limb(hand.grip, hand.curl, hand.pointing) for hand in self._hands(grips, gesture))
+        hands = self._hands(grips, gesture)
+        left, right = (self._limb(hand.grip, hand.curl, hand.pointing) if hand else None for hand in hands)
         limbs = ShowLimbs(0, self._limb(eyes), left, right)
         if limbs == self._sent and self._since < _REMINDER:
             return None
