@@ -64,7 +64,8 @@ class Captions:
                     self._order = f"“{WORDS[event.order]}!”  {_answer(event)}"
                     self._order_until = self._own_until = now + _LEAST_TIME
                 case Order() if now >= self._own_until and _overheard(event, place):
-                    self._order, self._order_until = f"Crew: “{WORDS[event.order]}!”", now + _LEAST_TIME
+                    name = "" if event.avatar is None else reading.latest.avatars[event.avatar].name
+                    self._order, self._order_until = f"{name or 'Crew'}: “{WORDS[event.order]}!”", now + _LEAST_TIME
         if now >= self._order_until:
             self._order = ""
         if reading.paused and self._is_message:

@@ -13,7 +13,7 @@ from input.body import Body
 from input.intent import Control, Intent
 from input.tracking import Tracked
 from render.scene import Pose
-from sim.commands import ORDERS, Board, Leave, Limb, MoveAvatar, ShowLimbs
+from sim.commands import ORDERS, Board, GiveOrder, Leave, Limb, MoveAvatar, ShowLimbs
 from sim.worker import Worker
 from tests.sim.team import party
 from vr_app.company.names import name_tags
@@ -148,6 +148,13 @@ def test_the_others_are_drawn_and_named_and_their_coming_and_going_is_told(pair)
     assert (pair.trainee.news.text, len(pair.scene.bodies)) == ("Gäst has joined", 2)
 
 
+def test_a_team_mates_order_is_captioned_with_their_name(pair):
+    pair.play(0.1)
+    pair.send(GiveOrder("stop", pair.reading.latest.avatars[1].place, 0.0, avatar=1))
+    pair.play(0.2)
+    assert pair.trainee.captions.lines == ("Guest 1: “Stop!”",)
+
+
 def test_a_name_of_any_length_has_a_tag_of_bounded_size(pair):
     pair.play(0.1)
     snapshot = pair.reading.latest
@@ -155,7 +162,7 @@ def test_a_name_of_any_length_has_a_tag_of_bounded_size(pair):
         snapshot, avatars=[dataclasses.replace(a, name="W\n" * 500) for a in snapshot.avatars]
     )
     tags = name_tags(snapshot, Company().figures(pair.reading), (9, 5, 1.6))
-    assert [tag.width < 1 for tag in tags] == [True, True]
+    assert [tag.width < 1.5 for tag in tags] == [True, True]
 
 
 def test_a_walker_is_seen_to_move_evenly_between_ticks(pair):

@@ -13,7 +13,7 @@ from vr_app.cards import BACKING, TEXT, Picture, card, prose_font, shortened
 TEAM_COLOURS = {"red": (170, 36, 36), "blue": (30, 84, 190)}
 
 _ROWS, _TYPE, _WIDEST = 56, 34, 420  # pixels
-_HEIGHT, _ANGLE = 0.09, 0.035  # of a tag: the least in metres, and in radians, so that it can be read from afar
+_HEIGHT, _ANGLE = 0.1, 0.045  # of a tag: the least in metres, and in radians, so that it can be read from afar
 _OVER_STANDING, _OVER_LOW = 2.0, 1.15  # m from the floor to its lower edge
 _NEAREST = 0.5  # m on the level
 
