@@ -11,6 +11,7 @@ from files.output import write_csv
 from sim.results import FORMAT, PEOPLE
 from sim.scenario.manning import with_stand_in
 from sim.scenario.model import Scenario
+from sim.security.sides import bots_by_row
 from sim.snapshot import PersonState, Snapshot
 
 _COLUMNS = "id", "group", "outcome", "exit", "time"
@@ -66,6 +67,7 @@ class Witnessed:
     def _people(self) -> list[tuple[int, str, str, str | None, float | None]]:
         people = self.latest.people
         groups = [group.name for group in with_stand_in(self._scenario).groups for _ in range(group.count)]
+        bots = bots_by_row(self._scenario, self.latest)  # one that is absent has been relieved by a trainee
         return [
             (
                 row + 1,
@@ -75,7 +77,7 @@ class Witnessed:
                 None if math.isnan(self._times[row]) else float(self._times[row]),
             )
             for row in range(len(people.state))
-            if row < len(groups) or people.state[row] != PersonState.ABSENT
+            if (row < len(groups) and row not in bots) or people.state[row] != PersonState.ABSENT
         ]
 
     def _goal(self, state: PersonState, x: float, y: float, floor: float) -> str | None:
