@@ -42,7 +42,10 @@ class Team:
         post = next((post for post in self.scenario.posts if post.name == name), None)
         if post is None or post == self.scenario.post:
             return self.scenario
-        return dataclasses.replace(self.scenario, post=post, role=post.role)
+        if lesson := self.scenario.lesson:
+            aside = f'You hold the post "{post.name}". This story is told to another, and your own duties follow it.'
+            lesson = dataclasses.replace(lesson, briefing=f"{aside}\n\n{lesson.briefing}")
+        return dataclasses.replace(self.scenario, post=post, role=post.role, lesson=lesson)
 
 
 class TeamSession(Session):
