@@ -36,6 +36,11 @@ def recorded_seconds(folder):
         return 0
 
 
+def set_speed(instructor, speed):
+    instructor.click("##Speed")
+    instructor.click(instructor.sees(f"{speed}##"))
+
+
 def counts(summary):
     return [summary[key] for key in ("people", "evacuated", "dead", "remaining", "exits")]
 
@@ -55,7 +60,8 @@ def test_three_guests_and_a_second_instructor_go_through_a_lesson_to_one_debrief
     with xvfb(tmp_path / "screen", (1280, 720)) as screen, station(screen, tmp_path, *second) as instructor:
         instructor.sees("Mid"), instructor.sees("Forward")
         instructor.click("Start the drill")
-        instructor.click("0.5x"), instructor.click("Plan")
+        set_speed(instructor, "0.5x")
+        instructor.click("Plan")
         guests["Forward"].hears("has begun")
         guests["Late"] = start("join", invitation, "--name", "Late", *bot)
 
@@ -71,7 +77,7 @@ def test_three_guests_and_a_second_instructor_go_through_a_lesson_to_one_debrief
 
         for guest in guests.values():
             guest.hears("has begun")
-        instructor.click("8x")
+        set_speed(instructor, "8x")
         assert host.status() == 0, host.said
         assert instructor.status() == 0, instructor.said
 
