@@ -61,14 +61,16 @@ def attack(actor: Actor) -> Script[bool]:
         if (yield from actor.go(room, rooms.middle_of(actor, room), _ARMS_LENGTH)):
             for offer in [offer for task in ("start-fire", "set-off-charge") if (offer := actor.offer(task))][:1]:
                 yield from actor.perform(offer.task)
+    yield from rooms.go_to_post(actor)
+    yield from actor.wait(math.inf)
     return True
 
 
 def _close_in(actor: Actor, row: int, red: _Red) -> Script[bool]:
-    """By one short leg. Says whether that red is now detained, by anyone."""
+    """By one short leg. Says whether that red is a bot that is now detained, by anyone."""
     lookout, (space, x, y, z) = actor.lookout, red.place
-    if actor.offer("detain", row):
-        return bool((yield from actor.perform("detain", row)))
+    if offer := actor.offer("detain"):  # a guest numbers the avatars otherwise, so the offer names the row
+        return bool((yield from actor.perform("detain", offer.subject))) and red.is_bot and offer.subject == row
     if lookout.me.place.space == space:
         if not red.standing and lookout.distance_to(x, y) <= _ARMS_LENGTH:
             return True
