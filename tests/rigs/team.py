@@ -20,13 +20,13 @@ class Party(Drill):
 
 
 @contextlib.contextmanager
-def parties(folder):
+def parties(folder, python=(sys.executable,)):
     """Gives a function that starts a command, with no display unless it is told otherwise. None outlives the block."""
     numbers, processes = itertools.count(1), []
 
     def start(command, subject, *arguments, environment=None):
         out = folder / f"{command}-{next(numbers)}"
-        words = [sys.executable, "-m", "vr_app", command, subject, "--display", "none", "--out", out, *arguments]
+        words = [*python, "-m", "vr_app", command, subject, "--display", "none", "--out", out, *arguments]
         with (log := out.with_suffix(".log")).open("w") as output:
             settings = os.environ | BARE | (environment or {})
             processes.append(

@@ -130,7 +130,7 @@ def _lead(
     _invite(invitations, options.out)
     herald = Herald(team)
     if hosting.wait_for:
-        tell(f"The drill starts when {hosting.wait_for} have joined.")
+        tell(f"The drill starts when the guests number {hosting.wait_for}.")
 
     def stopped() -> bool:
         herald.tell_changes()

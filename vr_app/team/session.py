@@ -8,6 +8,7 @@ from net.wire import Lobby, Member, Role
 from sim.feed import Feed, Reading
 from sim.scenario.model import Scenario
 from sim.snapshot import Snapshot
+from training.objectives import post_objectives
 from vr_app.station.session import Session
 
 
@@ -44,7 +45,8 @@ class Team:
             return self.scenario
         if lesson := self.scenario.lesson:
             aside = f'You hold the post "{post.name}". This story is told to another, and your own duties follow it.'
-            lesson = dataclasses.replace(lesson, briefing=f"{aside}\n\n{lesson.briefing}")
+            objectives = post_objectives(post, burned=set(range(len(self.scenario.layout.spaces))))  # anywhere may
+            lesson = dataclasses.replace(lesson, briefing=f"{aside}\n\n{lesson.briefing}", objectives=objectives)
         return dataclasses.replace(self.scenario, post=post, role=post.role, lesson=lesson)
 
 
