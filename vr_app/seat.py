@@ -14,6 +14,7 @@ from sim.hazard.shown import ShownSmoke
 from training.recording import Recording
 from vr_app.cli.terminal import progress_bar, tell
 from vr_app.cli.wearer import Wearer
+from vr_app.company.names import is_team
 from vr_app.display import ClosedError, Display, Supervised, Watching
 from vr_app.film import FILM, FilmDisplay
 from vr_app.frame_loop import run_frames
@@ -100,6 +101,8 @@ class Seat:
             self._start_film(stack, display, player, session.snapshot.time, Track(stack, trainee.sound, layout, tell))
         else:
             tell(_greeting(display, self.options, self.preferences.now))
+            if is_team(session.snapshot):
+                tell("In a team, though, only an instructor pauses the drill.")
             stack.enter_context(playing(trainee.sound, layout, tell))
         return trainee
 

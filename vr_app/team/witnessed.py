@@ -83,12 +83,12 @@ class Witnessed:
     def _goal(self, state: PersonState, x: float, y: float, floor: float) -> str | None:
         """Snapshots do not name it, but whoever has reached one stays at it."""
         ship, point = self._scenario.layout.ship, shapely.Point(x, y)
-        shapes = {
+        goals: dict[PersonState, list[tuple[str, int, shapely.Geometry]]] = {
             PersonState.EXITED: [(way.name, way.deck, shapely.LineString(way.line)) for way in ship.exits],
             PersonState.MUSTERED: [(each.name, each.deck, each.area) for each in ship.muster_stations],
-        }.get(state, [])
+        }
         gaps = [
             (math.hypot(shape.distance(point), ship.decks[deck].elevation - floor), name)
-            for name, deck, shape in shapes
+            for name, deck, shape in goals.get(state, [])
         ]
         return min(gaps)[1] if gaps else None
