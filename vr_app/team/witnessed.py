@@ -83,7 +83,7 @@ class Witnessed:
     def _goal(self, state: PersonState, x: float, y: float, floor: float) -> str | None:
         """Snapshots do not name it, but whoever has reached one stays at it."""
         ship, point = self._scenario.layout.ship, shapely.Point(x, y)
-        goals: dict[PersonState, list[tuple[str, int, shapely.Geometry]]] = {
+        goals: dict[PersonState, list[tuple[str, int, shapely.LineString | shapely.Polygon]]] = {
             PersonState.EXITED: [(way.name, way.deck, shapely.LineString(way.line)) for way in ship.exits],
             PersonState.MUSTERED: [(each.name, each.deck, each.area) for each in ship.muster_stations],
         }
