@@ -103,7 +103,7 @@ def test_when_the_host_dies_a_guest_says_so_its_vest_stops_and_the_recording_ope
     fire = FIRE | {"at": 0, "position": [1.6, 4.2], "peak_kw": 30}
     host = start("host", hall_scenario(tmp_path, event=[fire], alarm="manual"), "--wait-for", 1)
     with vest_wire() as wire:
-        guest = start("join", host.invitation(), "--autopilot", "--vest", wire.spec, "--heat")
+        guest = start("join", host.invitation(), "--name", "Survivor", "--vest", wire.spec, "--heat")
         guest.until(wire.is_warm, "the fire's warmth", timeout=600)
         wait_for(lambda: recorded_seconds(host.out) > 2, "some of the recording on the disk")
         host.process.kill()
@@ -113,7 +113,7 @@ def test_when_the_host_dies_a_guest_says_so_its_vest_stops_and_the_recording_ope
     assert wire.is_stopped()
     assert guest.summary["guest"]["complete"] is False
     assert musterdeck("debrief", host.out, "--no-bot").returncode == 0
-    assert "Trainee 1" in (host.out / "debrief.html").read_text(encoding="utf-8")
+    assert "Survivor" in (host.out / "debrief.html").read_text(encoding="utf-8")
 
 
 def test_a_guest_who_leaves_early_keeps_what_it_saw_and_ctrl_c_at_the_host_gives_the_rest_the_debrief(start, tmp_path):
