@@ -11,6 +11,7 @@ from input.body import Body
 from input.intent import Control, Intent
 from input.locomotion import Locomotion
 from input.orders import Orders
+from input.tempo import Tempo
 from input.tracking import Tracked
 from render.scene import Pose, Scene
 from sim.commands import Perform, SoundAlarm
@@ -70,7 +71,7 @@ class Trainee:
         self.preferences = preferences or Preferences()
         self.menu = PauseMenu(self.preferences, lambda: body.tracked)  # it pauses a drill, but not a team's
         self.quit_by: str | None = None  # how the trainee asked to end the drill
-        self._locomotion = Locomotion(body)
+        self._locomotion, self._tempo = Locomotion(body), Tempo()
         self._aim: Tracked | None = None
         self._torch = False
         self._feed, self._vest, self._autopilot = feed, vest, autopilot
@@ -132,12 +133,13 @@ class Trainee:
         self._look(intent, frame, snapshot)
         if self.outcome:
             self._since_outcome += frame.seconds
+        moving_time = self._tempo.seconds(reading, frame.seconds) if self._in_team else frame.seconds
         if self.outcome or self._held or in_menu:  # the press that closes a menu must not also work a door
             self._locomotion.rest()
         else:
             intent = self._work(intent, frame, snapshot)
             self._direct(intent, frame, snapshot)
-            self._move(self._orders.steadied(intent), frame, snapshot)
+            self._move(self._orders.steadied(intent), frame, snapshot, moving_time)
         if self._in_team and frame.attended and not (self.outcome or reading.paused):
             self._show_limbs(frame)
         in_view = frame.attended and not self.menu.is_open
@@ -290,11 +292,11 @@ class Trainee:
         else:
             self.news.tell("The alarm is already sounding")
 
-    def _move(self, intent: Intent, frame: Frame, snapshot: Snapshot) -> None:
+    def _move(self, intent: Intent, frame: Frame, snapshot: Snapshot, seconds: float) -> None:
         if frame.tap:
             self._locomotion.walk_to(frame.tap, snapshot)
         pointer = None if self._autopilot else frame.aim or frame.head  # an autopilot only walks
-        self._locomotion.move(intent, self.body.in_ship(pointer) if pointer else None, snapshot, frame.seconds)
+        self._locomotion.move(intent, self.body.in_ship(pointer) if pointer else None, snapshot, seconds)
         self._feed.send(self.body.command(), _SENDER)
 
     def _notice(self) -> Picture | None:
