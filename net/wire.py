@@ -5,6 +5,7 @@
     Fetch, for each piece that it lacks         Chunk
     Ready                                       Lobby, and from then on Frame, Events, Relayed and each new Lobby
     Do, SetPaused, SetSpeed, Start, Choose      nothing, or Denied
+    Remove, SetClosed                           likewise
     Speech                                      Relayed, to those who hear it
     Ping, each second from the Welcome on       Pong
     Goodbye                                     End, when the drill is over
@@ -99,6 +100,18 @@ class Choose(_Message, frozen=True):
     member: int | None = None  # None for oneself
 
 
+class Remove(_Message, frozen=True):
+    """An instructor sends a member away for good."""
+
+    member: int
+
+
+class SetClosed(_Message, frozen=True):
+    """An instructor closes the drill to all but its members, or opens it again."""
+
+    closed: bool
+
+
 class Speech(_Message, frozen=True):
     said: Said
 
@@ -140,7 +153,7 @@ class Welcome(_Message, frozen=True):
 class Refusal(_Message, frozen=True):
     """The host's last word. Only after "slow" and "busy" is it worth coming back."""
 
-    kind: _Text  # version, invitation, sign-in, post, full, busy, over, replaced, slow or misbehaved
+    kind: _Text  # version, invitation, sign-in, post, full, closed, busy, over, replaced, removed, slow or misbehaved
     reason: _Sentences
 
 
@@ -157,6 +170,8 @@ class Member(Struct, frozen=True):
 class Lobby(_Message, frozen=True):
     members: Annotated[tuple[Member, ...], Meta(max_length=256)]
     started: bool
+    closed: bool = False  # to newcomers
+    speed: Annotated[float, Meta(gt=0, le=1000)] = 1.0  # as an instructor last set it
 
 
 class Chunk(_Message, frozen=True):
@@ -206,7 +221,8 @@ class End(_Message, frozen=True):
     results: dict[str, Any]  # whatever the host gave to `Host.finish`
 
 
-FromGuest = Hello | Fetch | Ready | Do | SetPaused | SetSpeed | Start | Choose | Speech | Ping | Goodbye
+Request = SetPaused | SetSpeed | Start | Choose | Remove | SetClosed
+FromGuest = Hello | Fetch | Ready | Do | Request | Speech | Ping | Goodbye
 FromHost = Welcome | Refusal | Lobby | Chunk | Frame | Events | Relayed | Denied | Pong | End
 
 

@@ -167,6 +167,12 @@ class Guest:
     def choose(self, post: str | None, member: int | None = None) -> None:
         self._post(wire.Choose(post, member))
 
+    def remove(self, member: int) -> None:
+        self._post(wire.Remove(member))
+
+    def set_closed(self, closed: bool) -> None:
+        self._post(wire.SetClosed(closed))
+
     def say(self, said: Said) -> None:
         self._post(wire.Speech(said))
 

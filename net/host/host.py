@@ -16,6 +16,7 @@ from net.host.address import LOOPBACK, listen_at
 from net.host.certificate import make_certificate
 from net.host.gate import Gate, RefusedError, SignIn
 from net.host.hub import Hub
+from net.host.listener import Listener
 from net.host.roster import Member
 from net.host.server import Server
 from net.invitation import Invitation, make_secret
@@ -76,7 +77,8 @@ class Host:
         self.lobby: wire.Lobby = self._hub.lobby
 
         self._context, fingerprint = make_certificate()
-        self._listener, address = listen_at(listen or LOOPBACK)
+        bound, address = listen_at(listen or LOOPBACK)
+        self._listener = Listener(bound)
         port, secrets = self._listener.getsockname()[1], {role: make_secret() for role in wire.ROLES}
         self.invitations = Invitations(
             *(Invitation(address, port, role, fingerprint, secrets[role]) for role in secrets)
@@ -106,6 +108,18 @@ class Host:
                 self._hub.choose(self._me.number if member is None else member, post)
             except RefusedError as refused:
                 raise InputError(str(refused)) from refused
+            self.lobby = self._hub.lobby
+
+    def remove(self, member: int) -> None:
+        """Sends a member of the lobby away for good, unless it is the host or they have gone already."""
+        with self._lock, contextlib.suppress(RefusedError):
+            self._hub.remove(member)
+            self.lobby = self._hub.lobby
+
+    def set_closed(self, closed: bool) -> None:
+        """A closed drill admits only those who come back to it."""
+        with self._lock:
+            self._hub.is_closed = closed
             self.lobby = self._hub.lobby
 
     def finish(self, results: dict[str, Any]) -> None:

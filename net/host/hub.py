@@ -26,6 +26,7 @@ SPEEDS = (0.01, 100.0)  # the least and the most that a guest may set
 
 _STILL_INTERVAL = 0.5  # s between the frames of a world in which nothing changes
 _FETCHES_OF_EACH = 3  # times that one connection may fetch the files
+_REMOVED = wire.Refusal("removed", "An instructor has removed you from this drill.")
 
 
 class Hub:
@@ -38,20 +39,28 @@ class Hub:
         self.roster = Roster([post.name for post in scenario.posts], self._places)
         self.attendance = Attendance(feed, self.roster, started)
         self.on_speech: Callable[[Member, Said], None] = lambda member, said: None
-        self.is_over = False
+        self.is_over = self.is_closed = False
         self._links: list[Link] = []
         self._told_lobby: wire.Lobby | None = None
         self._framed: tuple[Snapshot | None, bool, float, float] = None, False, 1.0, 0.0  # paused, speed, and when
 
     @property
     def lobby(self) -> wire.Lobby:
-        return wire.Lobby(self.roster.listed(), self.attendance.started)
+        return wire.Lobby(self.roster.listed(), self.attendance.started, self.is_closed, self._speed)
+
+    @property
+    def _speed(self) -> float:
+        return min(self.attendance.speed, 1000.0)  # the most that the wire carries
 
     def admit(self, hello: wire.Hello, role: wire.Role, now: float, wake: Callable[[], None]) -> Link:
         """Of a guest who has passed the gate. Raises RefusedError."""
         if self.is_over:
             raise RefusedError("over", "The drill is over.")
         known = self.roster.holder_of(hello.token, role)
+        if self.roster.was_removed(hello.token):
+            raise RefusedError(_REMOVED.kind, _REMOVED.reason)
+        if self.is_closed and not known:
+            raise RefusedError("closed", "The drill is closed to newcomers. Ask an instructor to open it.")
         if known and not known.allowances.take("return", now):
             raise RefusedError("busy", "You have come back too often. Try again in a moment.")
         for earlier in [link for link in self._links if link.member is known]:
@@ -119,9 +128,17 @@ class Hub:
 
     def choose(self, number: int, post: str | None) -> None:
         """Raises RefusedError."""
-        if not (member := next((each for each in self.roster.members if each.number == number), None)):
-            raise RefusedError("post", "That member has left.")
-        self.roster.assign(member, post)
+        self.roster.assign(self.roster.numbered(number), post)
+
+    def remove(self, number: int) -> None:
+        """Raises RefusedError."""
+        member = self.roster.numbered(number)
+        links = [link for link in self._links if link.member is member]
+        if not links and member.state != "away":  # only the host is here with no connection
+            raise RefusedError("post", "The host cannot be removed.")
+        for link in links:
+            self.drop(link, _REMOVED)
+        self.roster.remove(member)
 
     def finish(self, results: dict[str, Any]) -> None:
         last_word = wire.encode(wire.End(results))
@@ -177,9 +194,7 @@ class Hub:
             link.channels ^= {command.channel}
         self._feed.send(command, member.role)
 
-    def _request(
-        self, link: Link, message: wire.SetPaused | wire.SetSpeed | wire.Start | wire.Choose, now: float
-    ) -> None:
+    def _request(self, link: Link, message: wire.Request, now: float) -> None:
         member = link.member
         for_oneself = isinstance(message, wire.Choose) and message.member in (None, member.number)
         if member.role != "instructor" and not for_oneself:
@@ -191,6 +206,10 @@ class Hub:
         match message:
             case wire.Choose():
                 self.choose(member.number if message.member is None else message.member, message.post)
+            case wire.Remove():
+                self.remove(message.member)
+            case wire.SetClosed():
+                self.is_closed = message.closed
             case wire.Start():
                 self.attendance.start()
             case wire.SetPaused():
@@ -215,7 +234,7 @@ class Hub:
 
     def _send_frame(self, links: Sequence[Link], now: float) -> None:
         """A guest who has not yet taken the last frame gets this one in its place, and so needs it whole."""
-        paused, speed = self.attendance.is_held, min(self.attendance.speed, 1000.0)
+        paused, speed = self.attendance.is_held, self._speed
         shown, was_paused, old_speed, then = self._framed
         is_stale = shown is self._snapshot and (was_paused, old_speed) == (paused, speed)
         if all(link.has_frames for link in links) and (not links or (is_stale and now - then < _STILL_INTERVAL)):

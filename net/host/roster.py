@@ -2,6 +2,7 @@
 
 import itertools
 import unicodedata
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -15,6 +16,7 @@ from net.wire import Role
 
 MOST_ASHORE = {"instructor": 9, "observer": 32}  # the host may be one of the instructors
 
+_MOST_REMOVED = 1000  # whose tokens are remembered
 _JOINERS = "\u200c\u200d"  # invisible, but some scripts are misspelt without them
 
 
@@ -27,7 +29,7 @@ class Member:
     post: int | None
     state: Literal["loading", "present", "away"] = "loading"
     recorded: bool = False
-    has_boarded: bool = False  # so the avatar and the name are theirs for good
+    has_boarded: bool = False  # so the avatar and the name are theirs unless they are removed
     token: str = field(default_factory=make_secret, repr=False)
     allowances: Allowances = field(default_factory=Allowances)
 
@@ -39,21 +41,34 @@ class Roster:
         self._posts, self._places = posts, places
         self._numbers = itertools.count()
         self.members: list[Member] = []
+        self._removed_tokens: deque[str] = deque(maxlen=_MOST_REMOVED)
+        self._vacated: dict[int, int | None] = {}  # the avatars of the removed who had boarded, each with its post
 
     def holder_of(self, token: str | None, role: Role) -> Member | None:
         return next((each for each in self.members if token and is_same(token, each.token) and each.role == role), None)
 
+    def was_removed(self, token: str | None) -> bool:
+        return any(token and is_same(token, removed) for removed in self._removed_tokens)
+
+    def numbered(self, number: int) -> Member:
+        if not (member := next((each for each in self.members if each.number == number), None)):
+            raise RefusedError("post", "That member has left.")
+        return member
+
     def enrol(self, role: Role, name: str, post: str | None) -> Member:
         index = self._free_post(post, None) if role == "trainee" else None
         peers = [member for member in self.members if member.role == role]
-        if len(peers) >= (most := MOST_ASHORE.get(role, self._places)):
+        vacated = self._vacated if role == "trainee" else {}
+        if len(peers) + len(vacated) >= (most := MOST_ASHORE.get(role, self._places)):
             if not (gone := next(filter(_can_be_forgotten, peers), None)):
-                mend = "Join as an observer, or have the host raise --places." if role == "trainee" else "Try later."
+                if vacated:
+                    return self._succeed(name, index)
+                mend = "Join as an observer, or ask an instructor to free one." if role == "trainee" else "Try later."
                 raise RefusedError("full", f"All {most} places for {role}s are taken. {mend}")
             self.members.remove(gone)
         avatar = None
         if role == "trainee":
-            avatar = min(set(range(self._places)) - {member.avatar for member in self.members if member.role == role})
+            avatar = min(set(range(self._places)) - {member.avatar for member in self.members} - set(vacated))
         member = Member(next(self._numbers), self._free_name(name, role), role, avatar, None)
         self.members.append(member)
         self._give(member, index)
@@ -70,18 +85,32 @@ class Roster:
         if _can_be_forgotten(member):
             self.members.remove(member)
 
+    def remove(self, member: Member) -> None:
+        self.members.remove(member)
+        self._removed_tokens.append(member.token)
+        if member.has_boarded and member.avatar is not None:
+            self._vacated[member.avatar] = member.post
+
     def listed(self) -> tuple[wire.Member, ...]:
         return tuple(
             wire.Member(each.number, each.name, each.role, each.avatar, self._title(each), each.state, each.recorded)
             for each in self.members
         )
 
+    def _succeed(self, name: str, post: int | None) -> Member:
+        """The last resort, since a body that has boarded keeps its post and its record."""
+        if not (fitting := [avatar for avatar, held in self._vacated.items() if post in (None, held)]):
+            raise RefusedError("post", "The places that are left have other posts. Join without --post.")
+        name, post = self._free_name(name, "trainee"), self._vacated.pop(fitting[0])
+        self.members.append(member := Member(next(self._numbers), name, "trainee", fitting[0], post, has_boarded=True))
+        return member
+
     def _title(self, member: Member) -> str | None:
         return None if member.post is None else self._posts[member.post][:200]
 
     def _give(self, member: Member, post: int | None) -> None:
         for other in self.members:
-            if other.post == post:
+            if other.post == post and not other.has_boarded:
                 other.post = None
         member.post = post
 

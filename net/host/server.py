@@ -17,6 +17,7 @@ from net import wire
 from net.host.gate import Gate, RefusedError, SignIn, SignInError
 from net.host.hub import Hub
 from net.host.link import Link
+from net.host.listener import Listener
 
 MOST_STRANGERS, MOST_STRANGERS_OF_AN_ADDRESS = 256, 32  # connections that have not been admitted
 
@@ -42,10 +43,15 @@ class Server:
         return bool(self._guests)
 
     @contextlib.asynccontextmanager
-    async def serving(self, listener: socket.socket, context: ssl.SSLContext) -> AsyncIterator[None]:
+    async def serving(self, listener: Listener, context: ssl.SSLContext) -> AsyncIterator[None]:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+
+        async def attend(connection: ServerConnection) -> None:
+            listener.note_handshake(connection.remote_address)
+            await self._attend(connection)
+
         server = await serve(
-            self._attend,
+            attend,
             sock=listener,
             ssl=context,
             origins=[None],  # so that no web page can make a browser knock

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import os
 import subprocess
 import sys
 import time
@@ -170,4 +171,40 @@ def test_a_host_that_has_died_is_given_up(tmp_path):
         guest.send(SoundAlarm(), "instructor")
         assert "not sent" in guest.denials()[0]
     with pytest.raises(InputError, match="nothing listens there"), Guest(host.invitations.trainee, patience=1):
+        pass
+
+
+def test_a_host_that_stays_silent_is_given_up(host, monkeypatch):
+    with (
+        Relay(host.invitations.observer.port) as relay,
+        Guest(through(relay, host.invitations.observer), patience=1) as guest,
+    ):
+        monkeypatch.setattr("net.wire.MOST_SILENCE", 0.5)
+        relay.stall(1000)
+        assert guest.wait_until_ended(60)
+        assert guest.failure.endswith("is gone: it does not answer.")
+        assert guest.read().paused
+
+
+def test_cached_files_and_tokens_go_when_long_unused(host):
+    with Guest(host.invitations.observer) as guest:
+        used = guest.scenario.sources[0].path
+    hosted, stored = used.parent.parent, used.stat().st_ino
+    old = [hosted / "old", hosted / "old.part", hosted.parent / "rejoin" / "old.0"]
+    old[0].mkdir()
+    for path in (old[0] / "ship.toml", *old[1:], recent := hosted / "recent.part"):
+        path.touch()
+    for path in (*old, used.parent):
+        os.utime(path, (time.time() - 31 * 86_400,) * 2)
+    with Guest(host.invitations.observer):
+        assert [path for path in (*old, recent, used) if path.exists()] == [recent, used]
+    assert used.stat().st_ino == stored
+
+
+def test_a_removed_guest_is_told_so_and_does_not_come_back(host):
+    with Guest(host.invitations.trainee) as trainee, Guest(host.invitations.instructor) as instructor:
+        instructor.remove(trainee.welcome.member)
+        assert trainee.wait_until_ended(60)
+        assert "removed you" in trainee.failure
+    with pytest.raises(InputError, match="removed you"), Guest(host.invitations.trainee):
         pass

@@ -126,7 +126,17 @@ def _lead(
 ) -> None:
     invitations = dict(zip(ROLES, host.invitations, strict=True))
     role: Role = "trainee" if options.trainee else "instructor"
-    team = Team(scenario, role, host.lobby.members[0].number, lambda: host.lobby, host.start, host.choose, invitations)
+    team = Team(
+        scenario,
+        role,
+        host.lobby.members[0].number,
+        lambda: host.lobby,
+        host.start,
+        host.choose,
+        invitations,
+        remove=host.remove,
+        set_closed=host.set_closed,
+    )
     _invite(invitations, options.out)
     herald = Herald(team)
     if hosting.wait_for:

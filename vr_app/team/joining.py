@@ -103,6 +103,8 @@ class _Visit:
             guest.start,
             guest.choose,
             notice=self._notice,
+            remove=guest.remove,
+            set_closed=guest.set_closed,
         )
         self._witness, self._herald = Witnessed(guest.scenario, guest.first), Herald(self._team)
         self._trouble: str | None = None

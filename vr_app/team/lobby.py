@@ -12,6 +12,7 @@ from vr_app.team.session import Team, TeamSession
 _COLUMNS = "Name", "Role", "Post", "State"
 _STATES = {"loading": "fetching the ship", "present": "here", "away": "away"}
 _START, _ABOARD = "Start the drill", "Go aboard"
+_REMOVE, _NOBODY = "Remove for good", -1
 _TOLD_FOR = 4.0  # s
 
 
@@ -21,6 +22,7 @@ class TeamTab:
     def __init__(self) -> None:
         self.going_aboard = False  # a trainee would rather wait in the ship
         self._copied: tuple[str, float] = "", 0.0
+        self._unwanted = _NOBODY  # the member who has been picked for removal
 
     def is_offered(self, station: Station) -> bool:
         return isinstance(station.session, TeamSession)
@@ -34,8 +36,29 @@ class TeamTab:
         if not lobby.started:
             self._offer_start(team, may_go_aboard)
         _show_members(team, lobby.members, choosing=not lobby.started)
+        if team.leads:
+            self._offer_removal(team)
         if team.invitations:
             self._offer_invitations(team)
+
+    def _offer_removal(self, team: Team) -> None:
+        """In two steps, as it cannot be undone."""
+        lobby = team.lobby()
+        changed, closed = imgui.checkbox("Closed to newcomers", lobby.closed)
+        if changed:
+            team.set_closed(closed)
+        guests = {member.number: member.name for member in lobby.members[1:] if member.number != team.member}
+        if guests and imgui.begin_combo("##unwanted", guests.get(self._unwanted, "Remove someone...")):
+            for number, name in guests.items():
+                imgui.push_id(number)
+                if imgui.selectable(name, number == self._unwanted)[0]:
+                    self._unwanted = number
+                imgui.pop_id()
+            imgui.end_combo()
+        if self._unwanted in guests and (pressed := buttons(_REMOVE, "Keep")):
+            if pressed == _REMOVE:
+                team.remove(self._unwanted)
+            self._unwanted = _NOBODY
 
     def _offer_start(self, team: Team, may_go_aboard: bool) -> None:
         pressed = buttons(*[_START] * team.leads, *[_ABOARD] * may_go_aboard)

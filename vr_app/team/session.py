@@ -24,6 +24,8 @@ class Team:
     choose: Callable[[str | None, int], None]  # a post, for a member
     invitations: Mapping[Role, Invitation] = dataclasses.field(default_factory=dict)  # only a host has them
     notice: Callable[[], str] = str  # of trouble with the network, or of something that the host has refused
+    remove: Callable[[int], None] = lambda member: None
+    set_closed: Callable[[bool], None] = lambda closed: None  # to newcomers
 
     @property
     def me(self) -> Member | None:
@@ -51,7 +53,7 @@ class Team:
 
 
 class TeamSession(Session):
-    """Any instructor may end a pause that another began, so the pause is always the world's."""
+    """Any instructor may end a pause that another began, so the pause is always the world's, as is the speed."""
 
     def __init__(self, team: Team, feed: Feed, first: Snapshot) -> None:
         super().__init__(team.own_scenario(), feed, first)
@@ -61,5 +63,5 @@ class TeamSession(Session):
         self.notice = lambda: team.notice() or ("" if team.lobby().started else "Waiting for the start")
 
     def see(self, reading: Reading) -> None:
-        self.paused = reading.paused
+        self.paused, self.speed = reading.paused, self.team.lobby().speed
         super().see(reading)

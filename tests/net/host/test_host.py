@@ -1,5 +1,7 @@
 import contextlib
+import select
 import socket
+import sys
 import time
 
 import msgspec
@@ -196,3 +198,15 @@ def test_a_host_on_all_addresses_invites_to_one_that_others_can_reach(monkeypatc
     assert reachable_as("0.0.0.0") != "0.0.0.0"
     monkeypatch.setattr("net.host.address._own_addresses", lambda: ["127.0.1.1", "169.254.0.9", "192.0.2.7"])
     assert reachable_as("0.0.0.0") == "192.0.2.7"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its event loop does not accept through the socket")
+def test_unfinished_handshakes_are_limited_and_put_nobody_out(host, feed, monkeypatch):
+    monkeypatch.setattr("net.host.listener.MOST_HANDSHAKES", 4)
+    invitation = host.invitations.instructor
+    with joined(invitation) as earlier, contextlib.ExitStack() as stack:
+        idle = [stack.enter_context(socket.create_connection((invitation.address, invitation.port))) for _ in range(8)]
+        assert isinstance(answer_to(invitation, hello(invitation.secret)), wire.Welcome)
+        assert select.select(idle, [], [], 0)[0] == idle[:5]
+        earlier.send(wire.encode(wire.Do(SetNight(True))))
+        wait_for(lambda: SetNight(True) in feed.commands)

@@ -190,3 +190,40 @@ def test_nobody_joins_after_the_end(table):
     assert table.told(link) == [wire.End({"people": 3})]
     with pytest.raises(RefusedError, match="over"):
         table.join()
+
+
+def test_only_an_instructor_removes_a_guest_and_nobody_the_host(table):
+    table.hub.attendance.arrive(host := table.hub.roster.enrol("instructor", "Host", None))
+    one, two, instructor = table.join(name="A", post="aft"), table.join(), table.join("instructor")
+    table.say(two, wire.Remove(one.member.number), wire.SetClosed(True))
+    table.say(instructor, wire.Remove(host.number), wire.Remove(99))
+    assert [len(table.told(link, wire.Denied)) for link in (two, instructor)] == [2, 2]
+    table.say(instructor, wire.Remove(one.member.number))
+    assert table.told(one)[-1].kind == "removed"
+    assert table.feed.commands[-1] == Leave(0)
+    with pytest.raises(RefusedError, match="removed you"):
+        table.join(token=one.member.token)
+    table.join(name="C", post="aft")
+    assert table.feed.commands[-1] == Board(2, "C", 0)
+
+
+def test_places_used_up_by_joining_and_dropping_can_be_freed(table):
+    links = [table.join(post=post) for post in (None, "aft", None)]
+    for link in links:
+        table.hub.drop(link)
+    table.hub.remove(links[1].member.number)
+    with pytest.raises(RefusedError, match="without --post"):
+        table.join(post="fore")
+    table.join(name="New")
+    assert table.feed.commands[-1] == Board(1, "New", 0)
+    with pytest.raises(RefusedError, match="All 3 places"):
+        table.join()
+
+
+def test_a_closed_drill_admits_only_its_members(table):
+    trainee = table.join()
+    table.say(table.join("instructor"), wire.SetClosed(True))
+    table.hub.drop(trainee)
+    with pytest.raises(RefusedError, match="closed to newcomers"):
+        table.join("observer")
+    assert table.join(token=trainee.member.token).member is trainee.member
