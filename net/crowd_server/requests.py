@@ -13,6 +13,7 @@ MOST_KW = 100_000
 
 _LINE_END = re.compile(rb"[\r\n\0]")
 _LONGEST_ID = 64
+_IN_THE_REPORT = {"start-evacuating": "evacuate", "get-out-of-the-way": "make-way"}  # its other names are ours too
 
 
 class RefusalError(Exception):
@@ -46,9 +47,14 @@ def _within(low: float, high: float, *, whole: bool = False) -> Callable[[str], 
 
 def _order(text: str) -> str:
     known = {str(number): order for number, order in enumerate(ORDERS)} | {order: order for order in ORDERS}
-    if text.lower() not in known:
+    known |= _IN_THE_REPORT
+    if (name := "-".join(text.lower().split())) not in known:
         raise ValueError(f"a number from 0 to {len(ORDERS) - 1}, or one of {', '.join(ORDERS)}")
-    return known[text.lower()]
+    return known[name]
+
+
+def _gesture_type(text: str) -> float:
+    return _within(0, 2**31 - 1, whole=True)({"hand": "0", "voice": "1"}.get(text.lower(), text))
 
 
 def _token(text: str) -> str:
@@ -101,7 +107,7 @@ class Delete(NamedTuple):
 
 class Gesture(NamedTuple):
     avatar_id: _Id
-    type_id: _Id
+    type_id: Annotated[int, _gesture_type]
     gesture_id: Annotated[str, _order]
     position_x: _Along
     position_y: _Along

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from net.crowd_server.protocol import LAGGING, MOST_UNSENT, Protocol
-from net.crowd_server.requests import Lines
+from net.crowd_server.requests import Lines, read_request
 from sim.demeanour import Stance
 from sim.scenario.file import load_scenario
 from sim.snapshot import PersonState
@@ -178,6 +178,13 @@ def test_people_leave_and_come_at_the_flow_rate(serve):
     assert 19 <= len(engine.seen) - 20 <= 24
     assert len(engine.agents) >= 18
     assert sum(y < 6 for _, y, *_ in engine.agents.values()) >= 10  # the newcomers have walked in
+
+
+def test_a_gesture_may_be_named_in_the_reports_own_words():
+    names = "stop", "go on", "Start evacuating", "get down", "get up", "get out of the way"
+    for number, name in enumerate(names):
+        worded, numbered = (f"gesture;1;{ids};1;1;1;0;0;1;5;1;1;1;5;5" for ids in (f"voice;{name}", f"1;{number}"))
+        assert read_request(worded.encode()) == read_request(numbered.encode())
 
 
 def test_stop_holds_people_until_go_on(serve):
