@@ -24,7 +24,7 @@ def test_a_host_gives_out_a_post_in_the_lobby_starts_the_drill_and_ends_it_for_a
             host.until(lambda: guest.lobby.members[-1].post == "forward cabins", "the post")
             assert (guest.lobby.started, guest.first.tick) == (False, 0)
             with Guest(read_invitation(str(host.out)), "Unwanted") as unwanted:
-                for label in ("Closed to newcomers", "##unwanted", "Unwanted", "Remove for good"):
+                for label in ("Closed to newcomers", "##unwanted", "Remove Unwanted", "Remove for good"):
                     host.click(label)
                 host.until(lambda: unwanted.failure and guest.lobby.closed, "the removal")
             host.click("Start the drill")

@@ -106,7 +106,7 @@ def _restart(folder: Path, at: float, out: Path) -> "Restart":
     return Restart(recording, at)
 
 
-def dated_folder(parent: Path) -> Path:
-    stamp = time.strftime("%Y-%m-%d-%H%M%S")
+def dated_folder(parent: Path, suffix: str = "") -> Path:
+    stamp = time.strftime("%Y-%m-%d-%H%M%S") + suffix
     names = itertools.chain([stamp], (f"{stamp}-{number}" for number in itertools.count(2)))
     return next(folder for name in names if not (folder := parent / name).exists())

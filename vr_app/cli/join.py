@@ -1,5 +1,6 @@
 """`musterdeck join`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -57,7 +58,8 @@ def join(
         from vr_app.settings import load_settings
         from vr_app.team.joining import Joining, run_guest
 
-    level, folder = quality.value if quality else load_settings().quality, out or dated_folder(Path("results"))
+    level = quality.value if quality else load_settings().quality
+    folder = out or dated_folder(Path("results"), f"-guest-{os.getpid()}")  # a script may start several in one second
     options = Options(display.value, not no_mirror, level, vest, wishes, autopilot, duration, folder)
     with caching(cache_folder()):
         raise typer.Exit(run_guest(options, Joining(invited, name or wearer or "", post, voice)))

@@ -51,7 +51,7 @@ class TeamTab:
         if guests and imgui.begin_combo("##unwanted", guests.get(self._unwanted, "Remove someone...")):
             for number, name in guests.items():
                 imgui.push_id(number)
-                if imgui.selectable(name, number == self._unwanted)[0]:
+                if imgui.selectable(f"Remove {name}", number == self._unwanted)[0]:
                     self._unwanted = number
                 imgui.pop_id()
             imgui.end_combo()
