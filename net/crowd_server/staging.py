@@ -7,9 +7,8 @@ import numpy as np
 
 from net.crowd_server.requests import LoadFire, RefusalError
 from sim.commands import SoundAlarm, StartFire
-from sim.crowd.population import RESPONSES
 from sim.scenario.events import GROWTH_KW
-from sim.scenario.model import Group, PrivateLife, Scenario
+from sim.scenario.model import Group, Scenario
 
 _SIZES_KW = {1.0: 300.0, 2.0: 1000.0, 3.0: 3000.0}  # small, medium and large; assumed
 _USUAL_KW = _SIZES_KW[2]
@@ -79,25 +78,7 @@ def _others(scenario: Scenario, count: int) -> list[Group]:
     decks = [tuple(n for n, room in enumerate(ship.rooms) if room.deck == deck) for deck in range(len(ship.decks))]
     shares = _shares(count, [sum(spaces[room].clear_floor.area for room in rooms) for rooms in decks])
     return [
-        Group(
-            name=f"added on {ship.decks[deck].name}",
-            deck=deck,
-            count=share,
-            rooms=rooms,
-            area=None,
-            positions=(),
-            profile="imo-passenger",
-            speed=None,
-            stair_speed=None,
-            response=RESPONSES["imo-day"],
-            entry_times=(),
-            goal=None,
-            known_goals=None,
-            familiar_goal=None,
-            temperament=None,
-            preparedness=None,
-            private_life=PrivateLife(None, None, None, ()),
-        )
+        Group(name=f"added on {ship.decks[deck].name}", deck=deck, count=share, rooms=rooms)
         for deck, (rooms, share) in enumerate(zip(decks, shares, strict=True))
         if share
     ]

@@ -7,9 +7,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from sim.crowd.population import RESPONSES
 from sim.kernel import Rows
-from sim.scenario.model import Group, PrivateLife, Scenario
+from sim.scenario.model import Group, Scenario
 from sim.ship.layout import Layout
 from sim.ship.model import Point
 from sim.ship.walls import BODY_CLEARANCE
@@ -29,23 +28,7 @@ def with_spares(scenario: Scenario, count: int) -> Scenario:
         key=lambda index: (layout.spaces[index].kind != "cabin", layout.spaces[index].clear_floor.area),
     )
     spares = Group(
-        name="placed",
-        deck=layout.ship.rooms[room].deck,
-        count=count,
-        rooms=(room,),
-        area=None,
-        positions=(),
-        profile="imo-passenger",
-        speed=None,
-        stair_speed=None,
-        response=RESPONSES["imo-day"],
-        entry_times=(math.inf,) * count,
-        goal=None,
-        known_goals=None,
-        familiar_goal=None,
-        temperament=None,
-        preparedness=None,
-        private_life=PrivateLife(None, None, None, ()),
+        name="placed", deck=layout.ship.rooms[room].deck, count=count, rooms=(room,), entry_times=(math.inf,) * count
     )
     return dataclasses.replace(scenario, groups=(*scenario.groups, spares))
 

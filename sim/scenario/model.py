@@ -9,7 +9,7 @@ from shapely import Polygon
 from files.sources import Source
 from sim.behaviour.tuning import Tuning
 from sim.commands import Command
-from sim.crowd.population import LogNormalResponse, Span
+from sim.crowd.population import RESPONSES, LogNormalResponse, Span
 from sim.effects import Effects
 from sim.scenario.posts import Casualty, Post, Role
 from sim.scenario.roles import Director, Duty
@@ -37,6 +37,9 @@ class PrivateLife:
     cabins: tuple[int, ...]  # the rooms where those lie
 
 
+_LEFT_TO_CHANCE = PrivateLife(None, None, None, ())
+
+
 @dataclass(frozen=True)
 class Member:
     """One person of a manifest."""
@@ -59,19 +62,19 @@ class Group:
     deck: int
     count: int
     rooms: tuple[int, ...]
-    area: Polygon | None
-    positions: tuple[Point, ...]
-    profile: str
-    speed: Span | None  # on the flat, in place of the profile's
-    stair_speed: Span | None  # along the slope, up or down
-    response: Span | LogNormalResponse  # seconds from the alarm, or from entering if that is later
-    entry_times: tuple[float, ...]  # one for each person, or none if all are aboard from the start
-    goal: int | None  # an index into the ship's goals; None for the nearest
-    known_goals: tuple[int, ...] | None  # at the start; None leaves them to chance
-    familiar_goal: int | None
-    temperament: str | None  # one of TEMPERAMENTS; None leaves it to chance
-    preparedness: Span | None  # for emergencies, from 0 to 1
-    private_life: PrivateLife
+    area: Polygon | None = None
+    positions: tuple[Point, ...] = ()
+    profile: str = "imo-passenger"
+    speed: Span | None = None  # on the flat, in place of the profile's
+    stair_speed: Span | None = None  # along the slope, up or down
+    response: Span | LogNormalResponse = RESPONSES["imo-day"]  # s from the alarm, or from entering if that is later
+    entry_times: tuple[float, ...] = ()  # one for each person, or none if all are aboard from the start
+    goal: int | None = None  # an index into the ship's goals; None for the nearest
+    known_goals: tuple[int, ...] | None = None  # at the start; None leaves them to chance
+    familiar_goal: int | None = None
+    temperament: str | None = None  # one of TEMPERAMENTS; None leaves it to chance
+    preparedness: Span | None = None  # for emergencies, from 0 to 1
+    private_life: PrivateLife = _LEFT_TO_CHANCE
     members: tuple[Member, ...] = ()  # one for each person, or none if the group has no manifest
 
 
