@@ -1,4 +1,4 @@
-"""What the trainee brings along: hands and panels."""
+"""What the trainee brings along: hands, a weapon in one, and panels."""
 
 import math
 import struct
@@ -12,8 +12,10 @@ from render.body import load_bodies
 from render.mesh import Vectors
 from render.pictures import Picture
 from render.programs import Programs
+from render.props import PLACEMENT, Prop
 from render.scene import Hand, Panel, Pose
 from render.shaders import Resources, compile_program, set_uniform
+from render.sidearm import SHAPE_TO_GRIP, sidearm_shape
 from render.sight import Sight
 
 _HAND, _PLACING = struct.Struct("17f"), struct.Struct("9f")
@@ -32,6 +34,7 @@ class Belongings:
         ]
         either_way = keep(ctx.buffer(np.concatenate([faces, faces[:, ::-1]])))  # a mirror reverses the winding
         self._hands = keep(programs.drawing("hand", "surface", content, either_way))
+        self._sidearm = keep(Prop(ctx, programs, sidearm_shape()))
         self._program = keep(compile_program(ctx, "panel", "panel"))
         self._panel = keep(ctx.vertex_array(self._program, []))
         self._placing, self._on_top = cast(moderngl.Uniform, self._program["placing"]), False
@@ -46,6 +49,9 @@ class Belongings:
             self._held.orphan(len(rows))
             self._held.write(rows)
         self._hands.render(instances=len(hands))
+        if grips := [hand.grip for hand in hands if hand.armed]:
+            placements = [(self._place(grip), sight.space, (grip.axes @ SHAPE_TO_GRIP).T) for grip in grips]
+            self._sidearm.draw(np.array(placements, PLACEMENT))
 
     def draw_panels(self, panels: Sequence[Panel], sight: Sight, on_top: bool) -> None:
         """Draws those that are on top, or those that are not. They need blending, so the farthest goes first."""

@@ -3,6 +3,7 @@
 Each figure that is posed so gets a frame of its own in the texture of motions, after the baked clips.
 """
 
+import dataclasses
 import itertools
 from collections.abc import Sequence
 
@@ -64,7 +65,8 @@ class Limbs:
         # On hands and knees the figure's head is well ahead of its place, and the trainee's is over it.
         targets[..., 0] += (2 * figures["low"] * _carried(moves[:, _HEAD], _JOINTS[_HEAD])[:, 0])[:, None]
         arms, wrists = _reach(moves[:, _CHEST], targets)
-        near = np.linalg.norm(feet - eye, axis=1) < _FINGERS_RANGE
+        armed = np.array([any(hand and hand.armed for hand in pair) for pair in hands])
+        near = armed | (np.linalg.norm(feet - eye, axis=1) < _FINGERS_RANGE)
         turns = inwards[:, None] @ axes @ TO_GRIP * np.where(near, _SHRUNK, 1.0)[:, None, None, None]
         arms = np.concatenate([arms, _placed(turns, _ARMS[:, 2], wrists)[:, :, None]], axis=2)
         moves[:, _ARMS] = np.where(held[:, :, None, None, None], arms, moves[:, _ARMS])
@@ -77,7 +79,7 @@ class Limbs:
         reached = feet[:, None] + sizes * wrists @ inwards - to_wrists
         skins = wardrobe()[1][figures["look"].astype(int) * len(Part) + Part.HANDS, 0]
         return tuple(
-            Hand(Pose(reached[n, side], axes[n, side]), hand.left, hand.curl, hand.pointing, int(skins[n]))
+            dataclasses.replace(hand, grip=Pose(reached[n, side], axes[n, side]), skin=int(skins[n]))
             for n, side in itertools.product(np.flatnonzero(near), range(2))
             if (hand := hands[n][side])
         )

@@ -70,6 +70,7 @@ class Hand:
     curl: float = 0.3  # from flat (0) to a fist (1)
     pointing: bool = False  # the forefinger stays straight
     skin: int | None = None  # 0xRRGGBB, for one that is on the arm of a figure and so needs no cuff
+    armed: bool = False  # it holds a weapon
 
 
 @dataclass(frozen=True)

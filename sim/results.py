@@ -12,6 +12,7 @@ from files.output import replacing, write_csv, write_text
 from sim.avatar import Trainee
 from sim.census import Entry, breakdown, counted_rows, outcome_of, take_census
 from sim.clock import TICKS_PER_SECOND
+from sim.crewing.member import Member
 from sim.crowd.population import PERSON_TYPES
 from sim.harm import CAUSES
 from sim.snapshot import PersonState
@@ -93,6 +94,10 @@ def _summarise(world: World, census: Sequence[Entry]) -> dict[str, Any]:
         **breakdown(world, census),
         **hotspots(world.traffic, world.scenario.layout, (last_out or world.time) - (world.alarm_time or 0.0)),
     }
+    if world.scenario.security:
+        bots = [member.index for member in _detained(world) if member.avatar is None]
+        held = world.crowd.rows["state"][np.intersect1d(counted_rows(world), bots).astype(np.intp)]
+        summary["detained"] = int(np.isin(held, (PersonState.WAITING, PersonState.WALKING)).sum())
     avatars = world.team.boarded if world.team else range(len(world.trainees))
     if world.team:
         summary["trainees"] = [_team_member(world, world.team, avatar) for avatar in avatars]
@@ -101,6 +106,10 @@ def _summarise(world: World, census: Sequence[Entry]) -> dict[str, Any]:
         if others:
             summary["other_trainees"] = others
     return summary
+
+
+def _detained(world: World) -> list[Member]:
+    return [member for member in world.crewing.members if member.notes.is_detained]
 
 
 def _team_member(world: World, team: Team, avatar: int) -> dict[str, Any]:
@@ -124,14 +133,17 @@ def _fate(world: World, trainee: Trainee) -> dict[str, Any]:
         "health": round(trainee.body.health, 3),
         "cause": world.harm.causes()[trainee.index],
         "position": [round(value, 3) for value in trainee.body.pose.place[1:]],
+        **({"detained": True} if any(member.index == trainee.index for member in _detained(world)) else {}),
     }
 
 
 def describe(summary: Mapping[str, Any]) -> str:
     """The summary in a few lines for a terminal."""
+    detained = f" ({summary['detained']} of them detained)" if summary.get("detained") else ""
     lines = [
         f"{summary['scenario']}: of {summary['people']} people, {summary['evacuated']} evacuated, "
-        f"{summary['dead']} dead and {summary['remaining']} remaining after {_clock(summary['simulated_time'])}."
+        f"{summary['dead']} dead and {summary['remaining']} remaining{detained} "
+        f"after {_clock(summary['simulated_time'])}."
     ]
     for outcome, causes in summary["causes"].items():
         if causes:
@@ -156,6 +168,8 @@ def _describe_fate(trainee: Mapping[str, Any]) -> str:
             return f"reached {trainee['exit']} at {_clock(trainee['time'])}, {health}"
         case "dead":
             return f"was overcome at {_clock(trainee['time'])} (cause: {trainee['cause']})"
+    if trainee.get("detained"):
+        return f"was detained, {health}"
     return f"{'left before the end' if trainee.get('away') else 'was still aboard'}, {health}"
 
 

@@ -29,7 +29,7 @@ class FlatView:
     def draw(self, scene: Scene, body: Body, hud: Hud, framebuffer: moderngl.Framebuffer, viewport: Viewport) -> None:
         self.pose = pose = self._camera.pose(body, scene.reading.latest, scene.reading.time)
         if self._camera.behind:
-            scene = dataclasses.replace(scene, bodies=(*scene.bodies, figure(body, scene.reading.latest)))
+            scene = dataclasses.replace(scene, bodies=(*scene.bodies, figure(body, scene.reading.latest)), hands=())
         self._draw_ship(scene, pose, framebuffer, viewport)
         self._overlay.draw(hud, framebuffer, viewport)
 

@@ -10,11 +10,12 @@ import numpy as np
 
 from files.output import write_csv, write_text
 from sim.harm import CAUSES, INJURED_DOSE
+from sim.security.sides import is_detained
 from training.assessment import Assessment, Finding, assess, assess_team
 from training.debrief.comparison import BotRun
-from training.debrief.names import DATA_FILES, TRAINEE_FILES
+from training.debrief.names import DATA_FILES, TEAM_FILES, TRAINEE_FILES
 from training.debrief.radio import RadioTime, radio_times
-from training.debrief.security import Shooting, shooting
+from training.debrief.security import SHOOTING_COLUMNS, Shooting, shooting
 from training.debrief.timeline import Claim, Moment, claims, timeline
 from training.log import DrillLog
 from training.objectives import METRICS
@@ -28,6 +29,7 @@ _OBJECTIVE_COLUMNS = (
 )  # fmt: skip
 _TRAINEE_COLUMNS = (
     "trainee", "name", "role", "result", "score", "passed", "outcome", "exit", "time", "health", "cause", "dose",
+    "detained",
 )  # fmt: skip
 
 
@@ -107,13 +109,19 @@ def write_data(facts: Facts, folder: Path) -> None:
     trainees, their_objectives = (folder / name for name in TRAINEE_FILES)
     write_csv(trainees, _TRAINEE_COLUMNS, (list(_trainee_row(each).values()) for each in facts.trainees))
     write_csv(their_objectives, ("trainee", "name", *_OBJECTIVE_COLUMNS), _everyones_objectives(facts))
+    shots, radio = (folder / name for name in TEAM_FILES)
+    shooters = (*facts.shooting.players, *facts.shooting.teams) if facts.shooting else ()
+    write_csv(shots, SHOOTING_COLUMNS, (each.row for each in shooters))
+    write_csv(radio, RadioTime._fields, facts.radio)
 
 
 def _trainee(log: DrillLog, avatar: int) -> Trainee:
     dose = 1 - min(snapshot.avatars[avatar].health for snapshot in log.snapshots)
-    role = log.snapshots[-1].avatars[avatar].role
+    body = log.snapshots[-1].avatars[avatar]
     fate = {**log.fate_of(avatar), "away": not log.is_present(log.snapshots[-1], avatar)}
-    return Trainee(avatar + 1, log.name_of(avatar), role, assess(log, avatar), fate, dose)
+    if is_detained(body):  # results that were made from a recording which was cut short do not say so
+        fate["detained"] = True
+    return Trainee(avatar + 1, log.name_of(avatar), body.role, assess(log, avatar), fate, dose)
 
 
 def _trainee_row(trainee: Trainee) -> dict[str, object]:
@@ -122,7 +130,7 @@ def _trainee_row(trainee: Trainee) -> dict[str, object]:
         *(trainee.number, trainee.name, trainee.role, assessment.result.lower()),
         *(_rounded(assessment.score), assessment.passed),
         *(trainee.fate[key] for key in ("outcome", "exit", "time", "health", "cause")),
-        _rounded(trainee.dose),
+        *(_rounded(trainee.dose), bool(trainee.fate.get("detained"))),
     )
     return dict(zip(_TRAINEE_COLUMNS, values, strict=True))
 

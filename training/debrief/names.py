@@ -3,4 +3,5 @@
 PAGE = "debrief.html"
 DATA_FILES = ("debrief.json", "debrief-objectives.csv", "debrief-reports.csv", "debrief-timeline.csv")
 TRAINEE_FILES = ("debrief-trainees.csv", "debrief-trainee-objectives.csv")
-DEBRIEF_FILES = (PAGE, *DATA_FILES, *TRAINEE_FILES)
+TEAM_FILES = ("debrief-shots.csv", "debrief-radio.csv")
+DEBRIEF_FILES = (PAGE, *DATA_FILES, *TRAINEE_FILES, *TEAM_FILES)

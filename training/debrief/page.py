@@ -54,11 +54,13 @@ def write_page(facts: Facts, folder: Path) -> None:
 
 
 def _figures(summary: Mapping[str, Any]) -> dict[str, object]:
+    detained = summary.get("detained", 0)
     return {
         "Safe": f"{summary['evacuated']} of {summary['people']}",
         "Injured": "not known" if summary.get("partial") else summary["injured"],
         "Dead": summary["dead"],
-        "Unaccounted for": summary["remaining"],
+        **({"Detained": detained} if detained else {}),
+        "Unaccounted for": summary["remaining"] - detained,
         "Alarm": _clock(summary["alarm_time"]) or "never",
         "Last to reach safety": _clock(summary["evacuation_time"]) or "nobody",
     }
@@ -71,6 +73,8 @@ def _fate(trainee: Mapping[str, Any]) -> str:
             return f"reached {goal} at {_clock(trainee['time'])}, with {trainee['health']:.0%} health"
         case "dead":
             return f"was overcome at {_clock(trainee['time'])} (cause: {trainee['cause'] or 'not known'})"
+    if trainee.get("detained"):
+        return f"was detained, with {trainee['health']:.0%} health"
     ending = "left before the end" if trainee.get("away") else "was still aboard at the end"
     return f"{ending}, with {trainee['health']:.0%} health"
 

@@ -13,7 +13,7 @@ from training.debrief.maps import STAY_LEVELS, DeckMap, Layer, Plan
 from training.log import DrillLog
 from training.shooting import Result, Score, Shot, score, shots_of, team_of
 
-_COLUMNS = ("who", "team", *Score._fields, "accuracy")
+SHOOTING_COLUMNS = ("who", "team", *Score._fields, "accuracy")
 
 _IN_PLAY = PersonState.WAITING, PersonState.WALKING
 _TASKS = ("start-fire", "set-off-charge", "detain")
@@ -48,7 +48,9 @@ class Shooting(NamedTuple):
     @property
     def data(self) -> dict[str, Any]:
         parts = {"players": self.players, "teams": self.teams}
-        return {key: [dict(zip(_COLUMNS, each.row, strict=True)) for each in part] for key, part in parts.items()}
+        return {
+            key: [dict(zip(SHOOTING_COLUMNS, each.row, strict=True)) for each in part] for key, part in parts.items()
+        }
 
 
 class HeatMap(NamedTuple):

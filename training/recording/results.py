@@ -115,6 +115,7 @@ class _Summary(msgspec.Struct):
     counterflow: list[_Counterflow]
     trainee: _Trainee | msgspec.UnsetType = msgspec.UNSET
     other_trainees: tuple[_Trainee, ...] = ()
+    detained: _Count = 0
 
 
 def unpack_results(content: object, has_trainee: bool | None) -> Results:

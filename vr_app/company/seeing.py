@@ -11,8 +11,10 @@ from render.scene import Hand, Pose, ShownBody
 from sim.clock import STEP
 from sim.commands import Limb
 from sim.feed import Reading
+from sim.security.sides import is_detained
 from sim.ship.walls import Place
 from sim.snapshot import Avatar, PersonState
+from vr_app.company.signals import ARMED_CURL
 from vr_app.company.turns import axes_of, turn_between
 
 _LEAP = 1.0  # m in a tick, which is a placing and no walk
@@ -75,8 +77,12 @@ class Company:
             look=look_of(now),
             fallen=fallen,
             head=_pose(head, place) if head else None,
-            left=Hand(_pose(left, place), True, left.curl, left.pointing) if left else None,
-            right=Hand(_pose(right, place), False, right.curl, right.pointing) if right else None,
+            left=Hand(_pose(left, place), True, left.curl, left.pointing, armed=_is_armed(now, now.left))
+            if left
+            else None,
+            right=Hand(_pose(right, place), False, right.curl, right.pointing, armed=_is_armed(now, now.right))
+            if right
+            else None,
         )
 
 
@@ -113,6 +119,11 @@ def _eased(shown: tuple[Limb | None, ...], latest: tuple[Limb | None, ...], shar
         x, y, z = (start + share * (end - start) for start, end in zip(old.offset, new.offset, strict=True))
         curl = old.curl + share * (new.curl - old.curl)
         yield Limb((x, y, z), turn_between(old.turn, new.turn, share), curl, new.pointing)
+
+
+def _is_armed(avatar: Avatar, hand: Limb | None) -> bool:
+    in_play = bool(avatar.team) and not (avatar.away or is_detained(avatar))
+    return in_play and hand is not None and hand.curl >= ARMED_CURL and not hand.pointing
 
 
 def _pose(limb: Limb, place: Place) -> Pose:

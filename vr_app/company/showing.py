@@ -30,15 +30,19 @@ class Showing:
         if name in SIGNALS:
             self._signal, self._signal_age, self._way = name, 0.0, way
 
-    def command(self, head: Tracked | None, grips: Grips, seconds: float, gesture: str | None) -> ShowLimbs | None:
-        """Call every frame, with the order that the tracked hands are making, if any."""
+    def command(
+        self, head: Tracked | None, grips: Grips, seconds: float, gesture: str | None, armed: Hand | None = None
+    ) -> ShowLimbs | None:
+        """Call every frame, with the order that the tracked hands are making and the hand with a weapon, if any."""
         self._since += seconds
         self._signal_age += seconds
         if self._since < _INTERVAL - seconds / 2:
             return None
         body = self._body
         eyes = Pose(*body.in_ship(head)) if head else Pose.facing(body.eye, body.heading, body.pitch)
-        hands = self._hands(grips, gesture)
+        hands = list(self._hands(grips, gesture))
+        if armed:
+            hands[0 if armed.left else 1] = armed
         left, right = (self._limb(hand.grip, hand.curl, hand.pointing) if hand else None for hand in hands)
         limbs = ShowLimbs(0, self._limb(eyes), left, right)
         if limbs == self._sent and self._since < _REMINDER:

@@ -1,20 +1,26 @@
-"""The arm signals that go with the orders of a trainee whose hands are not tracked."""
+"""The arm signals that go with the orders of a trainee whose hands are not tracked, and the hand with a weapon."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
+from input.body import Body
+from input.gestures import Grips
 from input.tracking import turned
+from input.weapon import Weapon
 from render.scene import Hand, Pose
+from render.sidearm import AIM_TO_GRIP
 from render.skeleton import TO_GRIP, aim
 from sim.team.touch import TAP
 
 SECONDS = 1.6  # that a signal lasts
+ARMED_CURL = 1.0  # no other hand is a whole fist, so this tells the team of a drawn weapon
 
 _Vector = tuple[float, float, float]
 _AHEAD, _LEFT, _RIGHT, _UP, _DOWN = (1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)
 _HANGING = np.array([0.05, -0.25, -0.82])
+_AT_THE_READY = np.array([0.15, -0.2, -0.48])  # m to the right of, above and behind the eyes
 _LIFTING = 0.25  # s to raise the arm, and to drop it
 _SHOULDER = np.array([0.0, -0.18, 0.0])
 _AT_REST = aim(_DOWN, _LEFT).T  # the right hand's fingers and palm
@@ -60,3 +66,16 @@ def signalling(name: str, age: float, eye: _Vector, heading: float, way: float) 
 
     leftwards = turn > 0.1
     return hand(True) if signal.both or leftwards else None, None if leftwards else hand(False)
+
+
+def armed_hand(body: Body, weapon: Weapon, grips: Grips) -> Hand | None:
+    """The main hand, while the weapon is drawn. It is turned so that the barrel lies along the aim."""
+    if not weapon.drawn:
+        return None
+    left, (muzzle, direction) = body.comfort.hand == "left", weapon.line
+    if weapon.aim and (grip := grips[0 if left else 1]):
+        position, axes = body.in_ship(grip).position, body.in_ship(weapon.aim).axes
+    else:
+        axes = Pose.looking(muzzle, np.add(muzzle, direction)).axes
+        position = muzzle + axes @ (_AT_THE_READY * (-1 if left else 1, 1, 1))
+    return Hand(Pose(position, axes @ AIM_TO_GRIP), left, ARMED_CURL, armed=True)

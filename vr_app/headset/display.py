@@ -153,6 +153,8 @@ class HeadsetDisplay:
             else Hand(Pose(*grip), side == "left")
             for side, grip in grips.items()
         )
+        if scene.hands and hud.menu is None:  # the one with a weapon
+            hands = (*scene.hands, *(hand for hand in hands if hand.left != scene.hands[0].left))
         if hud.menu is not None:
             panels = self._menu.panels(hud.menu, body)
         else:

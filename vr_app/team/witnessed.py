@@ -11,7 +11,7 @@ from files.output import write_csv
 from sim.results import FORMAT, PEOPLE
 from sim.scenario.manning import with_stand_in
 from sim.scenario.model import Scenario
-from sim.security.sides import bots_by_row
+from sim.security.sides import bots_by_row, is_detained
 from sim.snapshot import PersonState, Snapshot
 
 _COLUMNS = "id", "group", "outcome", "exit", "time"
@@ -62,6 +62,7 @@ class Witnessed:
             "time": self._own_time,
             "health": round(avatar.health, 3),
             "position": [round(value, 3) for value in avatar.place[1:]],
+            **({"detained": True} if is_detained(avatar) else {}),
         }
 
     def _people(self) -> list[tuple[int, str, str, str | None, float | None]]:
