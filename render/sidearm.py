@@ -13,6 +13,7 @@ _COS, _SIN = math.cos(_RAKE), math.sin(_RAKE)
 AIM_TO_GRIP = np.array([(1, 0, 0), (0, _COS, -_SIN), (0, _SIN, _COS)])  # the grip's axes, as columns, in the aim's
 _TO_AIM = np.array([(0, -1, 0), (0, 0, 1), (-1, 0, 0)])  # from ahead, left and up to right, up and back
 SHAPE_TO_GRIP = AIM_TO_GRIP.T @ _TO_AIM
+MUZZLE = np.array([0.175, 0, 0.066])  # in the shape
 
 _BODY, _HANDLE, _TIP = Finish(0x70787F), Finish(0x3A3E44), Finish(0xFF7A10, glow=0.3)
 

@@ -1,5 +1,6 @@
 """What shows a security incident: a mark over each of the red team, the streak of a shot, and a weapon's sight."""
 
+import dataclasses
 import functools
 import math
 
@@ -9,6 +10,7 @@ from PIL import Image, ImageDraw
 
 from input.weapon import Weapon
 from render.scene import Panel, Pose
+from render.sidearm import MUZZLE, SHAPE_TO_GRIP
 from sim.demeanour import Stance
 from sim.feed import Reading
 from sim.scenario.model import Scenario
@@ -19,10 +21,13 @@ from sim.ship.rays import Vector, ahead, along, stretches
 from sim.ship.walls import Place
 from sim.snapshot import Gunshot, PersonState, Snapshot
 from vr_app.cards import Picture
+from vr_app.company.seeing import is_armed
+from vr_app.company.turns import axes_of
 from vr_app.marks import beam, strip
 
 _STREAK_TIME = 0.2  # s
 _FLASH_WIDTH, _SPARK_WIDTH, _MARK_WIDTH = 0.35, 0.18, 0.26  # m
+_FLASH_ANGLE = 0.05  # radians across at the least, so that it shows from above the deck
 _NEAREST_FLASH = 1.0  # m from the eye; one that is nearer would fill the view
 _OWN_DROP = 0.2  # m by which a streak from the eyes is lowered, as it would be seen end on
 _OVERHEAD = {Stance.STANDING: 2.05, Stance.SITTING: 1.6, Stance.LYING: 0.7, Stance.CRAWLING: 1.1}  # m
@@ -44,7 +49,8 @@ class IncidentMarks:
         if reading is not self._reading:
             self._reading = reading
             self._shots = [each for each in self._shots if 0 <= reading.time - each[0] < _STREAK_TIME]
-            self._shots += [(reading.time, event) for event in reading.events if isinstance(event, Gunshot)]
+            shots = (event for event in reading.events if isinstance(event, Gunshot))
+            self._shots += [(reading.time, _from_the_weapon(shot, reading.latest)) for shot in shots]
         marks = [_facing(_red_mark(), point, eye, _MARK_WIDTH) for point in self._over_reds(reading, without)]
         return (*marks, *(panel for _, shot in self._shots for panel in _streak(shot, eye)))
 
@@ -76,6 +82,16 @@ def sight(weapon: Weapon, layout: Layout, snapshot: Snapshot, place: Place, eye:
     return [ring, *(beam(muzzle, point, eye, on_top=False) if weapon.aim else ())]
 
 
+def _from_the_weapon(shot: Gunshot, snapshot: Snapshot) -> Gunshot:
+    """A shot at a desk is aimed from the eyes, where its flash would look like a hit."""
+    body = None if shot.avatar is None else snapshot.avatars[shot.avatar]
+    hand = body and next((hand for hand in (body.left, body.right) if is_armed(body, hand)), None)
+    if not (body and hand):
+        return shot
+    x, y, z = (np.add(body.place[1:], hand.offset) + axes_of(hand.turn) @ SHAPE_TO_GRIP @ MUZZLE).tolist()
+    return dataclasses.replace(shot, start=(x, y, z))
+
+
 def _streak(shot: Gunshot, eye: ArrayLike) -> list[Panel]:
     """It shows no wound: only where the shot ended."""
     start: Vector = shot.start
@@ -84,7 +100,11 @@ def _streak(shot: Gunshot, eye: ArrayLike) -> list[Panel]:
     flashes = ((start, _FLASH_WIDTH), (shot.end, _SPARK_WIDTH))
     return [
         *strip(_trail(), start, shot.end, eye, on_top=False),
-        *(_facing(_flash(), point, eye, width) for point, width in flashes if _between(point, eye) > _NEAREST_FLASH),
+        *(
+            _facing(_flash(), point, eye, max(width, _FLASH_ANGLE * distance))
+            for point, width in flashes
+            if (distance := _between(point, eye)) > _NEAREST_FLASH
+        ),
     ]
 
 

@@ -102,6 +102,7 @@ def test_the_page_gives_radio_time_for_each_person_and_the_team(drill, tmp_path)
         ["All trainees", "2", "5.0", "1", "0.0"],
         ["Instructors", "0", "0.0", "0", "3.0"],
     ]
+    assert "All trainees,team,2,5.0,1,0" in (drill[0] / "debrief-radio.csv").read_text(encoding="utf-8")
 
 
 def test_a_recording_whose_host_died_still_debriefs_everyone(drill, tmp_path):

@@ -4,12 +4,14 @@ import dataclasses
 
 from net.guest import Guest
 from net.invitation import read_invitation
+from sim.commands import ShowLimbs
 from sim.scenario.file import load_scenario
 from tests.rigs.drill import hall_scenario
 from tests.rigs.monado import monado
 from tests.rigs.screen import xvfb
 from tests.rigs.station import station
 from tests.rigs.team import parties
+from training.recording import open_recording
 from vr_app.briefing import briefing_of
 from vr_app.team.session import Team
 
@@ -43,14 +45,17 @@ def test_a_host_gives_out_a_post_in_the_lobby_starts_the_drill_and_ends_it_for_a
     assert "Feel all six doors" not in told
 
 
-def test_a_guest_in_a_headset_walks_out_and_is_handed_the_debrief(tmp_path):
+def test_a_guest_in_a_headset_walks_out_with_a_hand_up_and_is_handed_the_debrief(tmp_path):
     with monado() as runtime, parties(tmp_path, runtime.python) as start:
         host = start("host", hall_scenario(tmp_path, response=0), "--wait-for", 1)
         flags = "--display", "headset", "--vest", "virtual", "--quality", "low"
         guest = start("join", host.invitation(), *flags, environment=runtime.environment)
         guest.hears("has begun in the headset")
+        runtime.headset.set("right", position=(0.2, 2.0, -0.1))
         runtime.headset.set("left", stick=(0, 1))
         assert guest.status() == 0, guest.said
         assert host.status() == 0, host.said
     assert (guest.summary["display"], guest.summary["trainee"]["outcome"]) == ("headset", "evacuated")
     assert (guest.out / "debrief.html").is_file()
+    limbs = [each.command for each in open_recording(host.out).commands if isinstance(each.command, ShowLimbs)]
+    assert limbs[-1].right.offset[2] > limbs[-1].head.offset[2] > limbs[-1].left.offset[2]

@@ -53,13 +53,14 @@ def write_page(facts: Facts, folder: Path) -> None:
     )
 
 
-def _figures(summary: Mapping[str, Any]) -> dict[str, object]:
+def _figures(summary: Mapping[str, Any], *others: Mapping[str, Any]) -> dict[str, object]:
+    """It has the same rows as the `others`, beside which it is to stand."""
     detained = summary.get("detained", 0)
     return {
         "Safe": f"{summary['evacuated']} of {summary['people']}",
         "Injured": "not known" if summary.get("partial") else summary["injured"],
         "Dead": summary["dead"],
-        **({"Detained": detained} if detained else {}),
+        **({"Detained": detained} if any(each.get("detained") for each in (summary, *others)) else {}),
         "Unaccounted for": summary["remaining"] - detained,
         "Alarm": _clock(summary["alarm_time"]) or "never",
         "Last to reach safety": _clock(summary["evacuation_time"]) or "nobody",

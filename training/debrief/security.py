@@ -16,7 +16,7 @@ from training.shooting import Result, Score, Shot, score, shots_of, team_of
 SHOOTING_COLUMNS = ("who", "team", *Score._fields, "accuracy")
 
 _IN_PLAY = PersonState.WAITING, PersonState.WALKING
-_TASKS = ("start-fire", "set-off-charge", "detain")
+TEAM_TASKS = ("start-fire", "set-off-charge", "detain")
 _HITS = {Result.OPPONENT: "an opponent", Result.OWN_TEAM: "one of the same team", Result.BYSTANDER: "a bystander"}
 
 
@@ -112,7 +112,7 @@ def _course(log: DrillLog, shots: list[Shot]) -> list[Turn]:
     turns = [
         Turn(event.time, who(event.avatar), event.text)
         for event in log.events
-        if isinstance(event, Deed) and event.done and event.task in _TASKS
+        if isinstance(event, Deed) and event.done and event.task in TEAM_TASKS
     ]
     for event, result in shots:
         if result != Result.MISS:

@@ -9,14 +9,16 @@ import numpy as np
 from sim import commands
 from sim.clock import TICKS_PER_SECOND
 from sim.ship.layout import OUTSIDE, Layout
-from sim.snapshot import Alarm, Announcement, Deed, Note, Order, PersonState, Presence, Touch
+from sim.snapshot import Alarm, Announcement, Blast, Deed, Note, Order, PersonState, Presence, Touch
 from sim.team.touch import TAP
+from training.debrief.security import TEAM_TASKS
 from training.log import DrillLog
 from training.metrics.reading import listed
 
 _MILESTONES = {0.5: "Half of the people are safe", 0.95: "95% of the people are safe", 1.0: "Everyone is safe"}
 _ENDINGS = {PersonState.MUSTERED: "Mustered", PersonState.EXITED: "Left the ship", PersonState.DEAD: "Overcome"}
 _WEAK_HEALTH = 0.5
+_SAME_MOMENT = 0.2  # s
 
 
 class Moment(NamedTuple):
@@ -40,7 +42,7 @@ class Claim(NamedTuple):
 
 
 def timeline(log: DrillLog) -> list[Moment]:
-    moments = [*_commands(log), *_events(log), *_trainees(log), *_crowd(log)]
+    moments = [*_commands(log), *_events(log), *_incident(log), *_trainees(log), *_crowd(log)]
     return [moment._replace(time=round(moment.time, 2)) for moment in sorted(moments, key=lambda moment: moment.time)]
 
 
@@ -54,11 +56,15 @@ def claims(log: DrillLog) -> list[Claim]:
     ]
 
 
-def _commands(log: DrillLog) -> Iterator[Moment]:
+def _given(log: DrillLog) -> list[tuple[float, str, commands.Command]]:
     end = log.snapshots[-1].time
     scripted = [(event.at, "scenario", event.command) for event in log.scenario.events if event.at <= end]
     sent = [(stamped.tick / TICKS_PER_SECOND, stamped.sender, stamped.command) for stamped in log.commands]
-    for time, sender, command in scripted + sent:
+    return scripted + sent
+
+
+def _commands(log: DrillLog) -> Iterator[Moment]:
+    for time, sender, command in _given(log):
         if text := _ship_command(log.scenario.layout, command) or _condition(command) or _intervention(log, command):
             yield Moment(time, sender, "command", text)
 
@@ -87,6 +93,20 @@ def _events(log: DrillLog) -> Iterator[Moment]:
                 text += "" if (subject := _subject(log, event)) in text else f" ({subject})"
                 text += f" (in truth: {event.truth})" if wrong else ""
                 yield Moment(event.time, who_is(log, event.avatar), "task", text, wrong)
+
+
+def _incident(log: DrillLog) -> Iterator[Moment]:
+    """What the teams' bots did, and the charges that went off: no command stands for these."""
+    if not log.scenario.security:
+        return
+    ordered = [time for time, _, command in _given(log) if isinstance(command, commands.Explode)]
+    for event in log.events:
+        match event:
+            case Deed(avatar=None, done=True) if event.task in TEAM_TASKS:
+                yield Moment(event.time, "bot", "task", event.text)
+            case Blast() if all(abs(event.time - time) > _SAME_MOMENT for time in ordered):
+                room = log.scenario.layout.spaces[event.space].name
+                yield Moment(event.time, "ship", "harm", f"A charge goes off in {room}")
 
 
 def _presence(log: DrillLog, event: Presence) -> str:

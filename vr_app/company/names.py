@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from render.scene import Panel, Pose, ShownBody
+from sim.security.sides import is_detained
 from sim.snapshot import Avatar, Event, PersonState, Presence, Snapshot, Touch
 from vr_app.cards import BACKING, TEXT, Picture, card, prose_font, shortened
 
@@ -24,6 +25,8 @@ def is_team(snapshot: Snapshot) -> bool:
 
 def label(avatar: Avatar) -> str:
     name = " ".join(avatar.name.split()) or "Trainee"
+    if is_detained(avatar):
+        return f"{name} (detained)"
     return f"{name} ({'bot' if avatar.state == PersonState.WALKING else 'away'})" if avatar.away else name
 
 

@@ -60,7 +60,7 @@ class Company:
         now = reading.latest.avatars[number]
         place, heading, (vx, vy) = whereabouts(reading, number)
         fallen, speed = now.state == PersonState.DEAD, math.hypot(vx, vy)
-        limbs = (None, None, None) if fallen else (now.head, now.left, now.right)
+        limbs = (None, None, None) if fallen or is_detained(now) else (now.head, now.left, now.right)
         if memory is None:
             memory = _Memory(heading, speed, limbs)
         else:
@@ -77,10 +77,10 @@ class Company:
             look=look_of(now),
             fallen=fallen,
             head=_pose(head, place) if head else None,
-            left=Hand(_pose(left, place), True, left.curl, left.pointing, armed=_is_armed(now, now.left))
+            left=Hand(_pose(left, place), True, left.curl, left.pointing, armed=is_armed(now, now.left))
             if left
             else None,
-            right=Hand(_pose(right, place), False, right.curl, right.pointing, armed=_is_armed(now, now.right))
+            right=Hand(_pose(right, place), False, right.curl, right.pointing, armed=is_armed(now, now.right))
             if right
             else None,
         )
@@ -121,8 +121,8 @@ def _eased(shown: tuple[Limb | None, ...], latest: tuple[Limb | None, ...], shar
         yield Limb((x, y, z), turn_between(old.turn, new.turn, share), curl, new.pointing)
 
 
-def _is_armed(avatar: Avatar, hand: Limb | None) -> bool:
-    in_play = bool(avatar.team) and not (avatar.away or is_detained(avatar))
+def is_armed(avatar: Avatar, hand: Limb | None) -> bool:
+    in_play = bool(avatar.team) and avatar.state == PersonState.WALKING and not avatar.away
     return in_play and hand is not None and hand.curl >= ARMED_CURL and not hand.pointing
 
 

@@ -202,6 +202,13 @@ def _offer_speeds(session: Session) -> None:
         session.set_speed(chosen)
 
 
+def _go_on_if_room(font_sizes: float) -> None:
+    """On the same line, or else the next."""
+    imgui.same_line()
+    if imgui.get_content_region_avail().x < font_sizes * imgui.get_font_size():
+        imgui.new_line()
+
+
 def _show_bar(session: Session, cameras: Cameras) -> None:
     unit = imgui.get_font_size()
     imgui.begin_disabled(not session.steers)
@@ -217,13 +224,17 @@ def _show_bar(session: Session, cameras: Cameras) -> None:
     if (trainees := session.trainees) and is_team(session.snapshot):
         imgui.set_next_item_width(9 * unit)
         session.whom = fields.bare_choice("##Whom", session.whom, trainees)
-        imgui.same_line()
+        _go_on_if_room(5)
     for shot in Shot:
         if trainees or shot not in (Shot.EYES, Shot.FOLLOW):
             if imgui.radio_button(shot.value, cameras.shot == shot):
                 cameras.shot = shot
-            imgui.same_line()
+            _go_on_if_room(5)
     if session.steers and not session.has_player:  # who moves in real time
+        if imgui.get_content_region_avail().x < 9 * unit:
+            imgui.new_line()
         _offer_speeds(session)
         imgui.same_line()
-    imgui.text_disabled(f"   {'Replay of ' if session.replay else ''}{session.scenario.name}")
+    title = f"   {'Replay of ' if session.replay else ''}{session.scenario.name}"
+    imgui.text_disabled(title)
+    imgui.set_item_tooltip(title.strip())  # a narrow window cuts it short

@@ -11,6 +11,7 @@ from sim.snapshot import (
     Blast,
     Deed,
     Event,
+    Gunshot,
     Note,
     Order,
     PersonState,
@@ -146,6 +147,11 @@ def _describe_event(event: Event, snapshot: Snapshot) -> str:
             return f"To {who(event.avatar, 'the trainee')}: {event.text}{untrue}"
         case Presence():
             return describe_presence(event)
+        case Gunshot():
+            hit = who(event.hit_avatar, "the trainee") if event.hit_avatar is not None else "someone"
+            result = "misses" if event.hit_avatar is None and event.hit_person is None else f"hits {hit}"
+            shooter = who(event.avatar, "A bot" if event.avatar is None else "The trainee")
+            return f"{shooter} ({event.team}) fires, and {result}"
         case Touch():
             return f"{who(event.by, 'Someone')} lays a hand on {who(event.avatar, 'a trainee')}"
         case Transmission():

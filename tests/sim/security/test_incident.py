@@ -8,6 +8,7 @@ import pytest
 from files.errors import InputError
 from sim.commands import Board, GiveOrder, Leave, MoveAvatar, Perform, SetDoor, Shoot
 from sim.demeanour import Stance
+from sim.results import describe, summarise
 from sim.security.sides import is_detained, red_rows
 from sim.ship.model import DoorState
 from sim.snapshot import Blast, Deed, Gunshot, PersonState
@@ -136,6 +137,9 @@ def test_the_red_bot_fires_until_it_is_detained_and_armour_takes_most_of_a_hit(a
     wait(world, 10)
     assert not any(isinstance(event, Gunshot) for event in world.take_events())
     assert "detain" not in offered(world)
+    summary = summarise(world)
+    assert (summary["detained"], summary["people"]) == (1, summary["evacuated"] + summary["remaining"])
+    assert "remaining (1 of them detained)" in describe(summary)
 
 
 def test_nobody_is_detained_through_a_shut_door(armed):
@@ -168,6 +172,7 @@ def test_a_blue_bot_detains_a_red_player_who_can_then_do_nothing(tmp_path):
     wait(world, 100)
     assert world.finished
     assert world.time < 100
+    assert "The trainee was detained" in describe(summarise(world))
 
 
 def test_players_of_two_teams_hit_and_detain_each_other_and_a_rejoin_frees_nobody(tmp_path):

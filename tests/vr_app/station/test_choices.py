@@ -104,3 +104,10 @@ def test_a_click_works_the_nearest_door_or_exit_of_its_room(own):
     layout = read_scenario(own).layout
     assert command_for_way(layout, Spot(0, 0, (9, 5)), DoorState.LOCKED) == SetDoor(0, DoorState.LOCKED)
     assert command_for_way(layout, Spot(0, 0, (1, 1)), DoorState.LOCKED) == SetExit(0, False)
+
+
+@pytest.mark.parametrize("name", ["security-incident", "red-and-blue"])
+def test_a_security_incident_keeps_its_teams_when_its_crowd_is_changed(name, tmp_path):
+    mine, shipped = saved(Choices(name, people=12, casualties=1), tmp_path), load_scenario(name)
+    assert mine.security == shipped.security
+    assert [post.role.team for post in mine.posts] == [post.role.team for post in shipped.posts]
