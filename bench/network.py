@@ -1,7 +1,9 @@
 """Sixteen guests in a drill of 1,000 passengers and a fire, and how smooth it is for one of them on a bad network.
 
 The guests run in other processes than the host, each behind a relay that counts its bytes, with those of TLS. Each
-walks in a circle, moves head and hands, and reads its Feed at a headset's rate. The public address talks all the time.
+walks in a circle and moves head and hands, and the public address talks all the time. The guest on the bad network
+reads its Feed at a headset's rate. The others read less often, which asks no less of the host, as they would have
+computers of their own.
 
 Smoothness is that of the moment shown, which places every passenger: its rate is how far it moves from one picture to
 the next, over the wall time between them. A rate of 1 is perfect, 0 a freeze, and a large one a jump.
@@ -38,10 +40,11 @@ from sim.scenario.model import Scenario
 from sim.ship.walls import build_walls
 from sim.worker import Worker
 from sim.world import World
+from vr_app.start_up import making_what_lasts
 
 DELAY, JITTER, STALL = 0.1, 0.03, 2.0  # s, each way
 SECONDS, STALL_AT, SETTLING = 25.0, 10.0, 3.0
-PICTURES_PER_SECOND = 90
+PICTURES_PER_SECOND, OTHERS_PER_SECOND = 90, 30
 GUESTS_PER_PROCESS = 5
 _WELL_TIMED = 5e-4  # s; of a reading that took longer, the wall time is too vague to give a rate
 FIRE = {"at": 0, "do": "fire", "deck": "deck", "position": [3.0, 4.0], "growth": "ultrafast", "peak_kw": 2000}
@@ -59,7 +62,8 @@ class Seen(NamedTuple):
 
 
 class Walker:
-    def __init__(self, guest: Guest, relay: Relay) -> None:
+    def __init__(self, guest: Guest, relay: Relay, rate: int) -> None:
+        self._rate = rate
         layout = guest.scenario.layout
         self._guest, self.relay, self._walls = guest, relay, build_walls(layout)
         self._body = Body(layout, self._walls, guest.first)
@@ -76,7 +80,7 @@ class Walker:
         self._pictures.append((now, reading.time, own.placings, reading.paused, now - asked < _WELL_TIMED))
         self._body.move(Intent(forward=1.0, turn=2 * seconds), reading.latest, seconds)
         self._guest.send(self._body.command(), "trainee")
-        if len(self._pictures) % 9 == 0:
+        if len(self._pictures) % (self._rate // 10) == 0:
             self._guest.send(ShowLimbs(0, *(_limb(now + limb) for limb in range(3))), "trainee")
 
     def seen(self) -> Seen:
@@ -93,11 +97,12 @@ def _limb(phase: float) -> Limb:
 
 def attend(invitation: Invitation, count: int, seconds: float, *, badly: bool) -> list[Seen]:
     with contextlib.ExitStack() as stack:
-        guests, walkers = [], []
-        for _ in range(count):
-            relay = stack.enter_context(Relay(invitation.port, *((DELAY, JITTER) if badly else ())))
-            guests.append(stack.enter_context(Guest(dataclasses.replace(invitation, port=relay.port))))
-            walkers.append(Walker(guests[-1], relay))
+        guests, walkers, rate = [], [], PICTURES_PER_SECOND if badly else OTHERS_PER_SECOND
+        with making_what_lasts():  # as `join` does
+            for _ in range(count):
+                relay = stack.enter_context(Relay(invitation.port, *((DELAY, JITTER) if badly else ())))
+                guests.append(stack.enter_context(Guest(dataclasses.replace(invitation, port=relay.port))))
+                walkers.append(Walker(guests[-1], relay, rate))
         while not all(guest.aboard for guest in guests):
             time.sleep(0.01)
         for walker in walkers:
@@ -109,7 +114,7 @@ def attend(invitation: Invitation, count: int, seconds: float, *, badly: bool) -
             for walker in walkers:
                 walker.picture(min(now - last, 0.1))
             last = now
-            time.sleep(max(now + 1 / PICTURES_PER_SECOND - time.monotonic(), 0))
+            time.sleep(max(now + 1 / rate - time.monotonic(), 0))
         return [walker.seen() for walker in walkers]
 
 
@@ -126,10 +131,12 @@ def run(folder: Path, guests: int, people: int, seconds: float) -> tuple[list[Se
     """What each guest saw, the one on the bad network first; and the world's seconds in each of the wall's."""
     rooms = max(people // PEOPLE_PER_ROOM // 6 * 6, 6)
     scenario = read_scenario(write_deck(folder, rooms, people, behaviour="full", event=[FIRE]))
-    load_kernels(scenario, seconds)
+    with making_what_lasts():  # as `host` does
+        load_kernels(scenario, seconds)
+        world = World(scenario, avatars=guests, team=True)
     counts = [1, *(min(GUESTS_PER_PROCESS, left) for left in range(guests - 1, 0, -GUESTS_PER_PROCESS))]
     with (
-        World(scenario, avatars=guests, team=True) as world,
+        world,
         Worker(world) as worker,
         Host(worker, scenario) as host,
         ProcessPoolExecutor(len(counts), multiprocessing.get_context("spawn")) as pool,

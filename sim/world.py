@@ -115,6 +115,7 @@ class World:
         stage = setting.stage if setting else None
         self._radio, air = Radio(scenario.layout, self.trainees, self._events), self._around.atmosphere
         site = Site(scenario, self.crowd, stage, air, self.harm, self._apply, self._people, self._radio.dead)
+        self._site = site
         self.crewing = Crewing(site, setting, self.trainees, self._events)
         self._umpire = Umpire(self.crowd.scene, self.trainees, self._interventions)
         self.team = self._make_team() if team else None
@@ -215,13 +216,12 @@ class World:
     def snapshot(self) -> Snapshot:
         openings, around = self.doors.openings, self._around
         people = self._people()
-        if self.team:
-            people.state[self.team.standing_in] = (
-                PersonState.ABSENT
-            )  # each is shown as the avatar that it stands in for
+        if self.team:  # a bot that stands in is shown as the avatar
+            people.state[self.team.standing_in] = PersonState.ABSENT
         for column in people:
             column.flags.writeable = False
-        avatars = (self.team or self.crewing).views()
+        with self._site.standing_still(people):
+            avatars = (self.team or self.crewing).views()
         return Snapshot(
             tick=self.tick,
             people=people,

@@ -1,7 +1,8 @@
 """The ship as the crew find it: what is within reach, and how things truly stand."""
 
+import contextlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -72,6 +73,15 @@ class Site:
     def fires(self) -> tuple[Fire, ...]:
         return self._air.fires(self.time)
 
+    @contextlib.contextmanager
+    def standing_still(self, people: People) -> Iterator[None]:
+        """While nothing moves, every trainee of a team looks round at these same people."""
+        shown, self.shown = self.shown, lambda: people
+        try:
+            yield
+        finally:
+            self.shown = shown
+
     def where(self, member: Member) -> tuple[int, float, float]:
         row = self.rows[member.index]
         return int(row["space"]), float(row["x"]), float(row["y"])
@@ -97,7 +107,8 @@ class Site:
         resting = self.stage.minds["stance"][: len(people)][people["space"] == space] != Stance.STANDING
         if member.avatar is not None and resting.any():  # a bot walks to where the crowd has them
             xs, ys, _ = self.shown().position.T  # a sleeper is seen in a berth, metres from where the crowd has them
-        (near,) = (np.hypot(xs - x, ys - y) <= PERSON_REACH).nonzero()
+        (near,) = (np.abs(xs - x) <= PERSON_REACH).nonzero()
+        near = near[np.hypot(xs[near] - x, ys[near] - y) <= PERSON_REACH]
         near = near[np.abs(people["z"][near] - self.rows["z"][member.index]) < _SAME_FLOOR]
         if not len(near):
             return []
