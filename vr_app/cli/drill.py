@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from files.errors import InputError
-from vr_app.cli.terminal import QualityChoice, ScenarioName, Seed, check_seconds
-from vr_app.cli.wearer import Cap, Heat, Impact, VestSpec, Wearer, WearerName
+from vr_app.cli.flags import SeatFlags, with_flag_groups
+from vr_app.cli.terminal import ScenarioName, Seed
 
 if TYPE_CHECKING:
     from vr_app.drill import Restart
@@ -28,12 +28,6 @@ DisplayFlag = Annotated[
     DisplayChoice,
     typer.Option(case_sensitive=False, help="auto takes the first of these that works. none makes a film."),
 ]
-NoMirror = Annotated[bool, typer.Option("--no-mirror", help="Do not open the station on the monitor.")]
-Quality = Annotated[
-    QualityChoice | None,
-    typer.Option(case_sensitive=False, help="Of the picture. auto suits the graphics card. Default: as saved."),
-]
-AutopilotFlag = Annotated[bool, typer.Option("--autopilot", help="Let the program play the trainee.")]
 Duration = Annotated[float | None, typer.Option(metavar="S", help="End after this many simulated seconds.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The results' folder. Default: a new one in results.")]
 _From = Annotated[
@@ -44,17 +38,11 @@ _At = Annotated[float | None, typer.Option(metavar="S", help="The moment of the 
 USUAL = "cabin-fire"
 
 
+@with_flag_groups
 def drill(
     scenario: ScenarioName = USUAL,
     display: DisplayFlag = DisplayChoice.AUTO,
-    no_mirror: NoMirror = False,
-    quality: Quality = None,
-    vest: VestSpec = "auto",
-    wearer: WearerName = None,
-    heat: Heat = None,
-    impact: Impact = None,
-    cap: Cap = None,
-    autopilot: AutopilotFlag = False,
+    seat: SeatFlags = SeatFlags(),
     duration: Duration = None,
     seed: Seed = None,
     out: Out = None,
@@ -62,26 +50,20 @@ def drill(
     at: _At = None,
 ) -> None:
     """Put a trainee aboard, in a headset if there is one."""
-    if duration is not None:
-        check_seconds(duration, "--duration")
+    seat.check(duration)
     if recorded is None and at is not None:
         raise InputError("--at is a moment of a recording. Add --from DIR.")
     if recorded is not None and (scenario != USUAL or seed is not None):
         raise InputError("--from takes the scenario and the seed from the recording. Leave them out.")
-    wishes = Wearer(wearer, heat, impact, cap)
     from files.cache import caching
     from files.home import cache_folder
     from vr_app.start_up import making_what_lasts
 
     with making_what_lasts():
         from sim.scenario.file import load_scenario
-        from vr_app.drill import Options, run_drill
-        from vr_app.settings import load_settings
+        from vr_app.drill import run_drill
 
-    level = quality.value if quality else load_settings().quality
-    options = Options(
-        display.value, not no_mirror, level, vest, wishes, autopilot, duration, out or dated_folder(Path("results"))
-    )
+    options = seat.options(display.value, duration, out or dated_folder(Path("results")))
     with caching(cache_folder()):
         if recorded is None:
             with making_what_lasts():

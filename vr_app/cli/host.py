@@ -7,11 +7,10 @@ from typing import Annotated
 import typer
 
 from files.errors import InputError
-from vr_app.cli.drill import USUAL, AutopilotFlag, DisplayChoice, Duration, NoMirror, Out, Quality, dated_folder
+from vr_app.cli.drill import USUAL, DisplayChoice, Duration, Out, dated_folder
+from vr_app.cli.flags import SeatFlags, VoiceFlags, with_flag_groups
 from vr_app.cli.join import Name, Post
-from vr_app.cli.terminal import ScenarioName, Seed, check_seconds
-from vr_app.cli.wearer import Cap, Heat, Impact, VestSpec, Wearer, WearerName
-from vr_app.voice.wishes import Channel, MicrophoneName, OpenMic, OpenMicChoice, RecordVoice, VoiceWishes
+from vr_app.cli.terminal import ScenarioName, Seed
 
 _MOST_PLACES = 64
 
@@ -41,6 +40,7 @@ _WaitFor = Annotated[
 ]
 
 
+@with_flag_groups
 def host(
     scenario: ScenarioName = USUAL,
     out: Out = None,
@@ -51,49 +51,34 @@ def host(
     name: Name = None,
     post: Post = None,
     display: _Display = DisplayChoice.AUTO,
-    no_mirror: NoMirror = False,
-    quality: Quality = None,
-    vest: VestSpec = "auto",
-    wearer: WearerName = None,
-    heat: Heat = None,
-    impact: Impact = None,
-    cap: Cap = None,
-    autopilot: AutopilotFlag = False,
+    seat: SeatFlags = SeatFlags(),
     duration: Duration = None,
     seed: Seed = None,
-    microphone: MicrophoneName = None,
-    channel: Channel = 1,
-    open_mic: OpenMic = OpenMicChoice.NEARBY,
-    record_voice: RecordVoice = False,
+    voice: VoiceFlags = VoiceFlags(),
 ) -> None:
     """Run a team drill, and write the invitations to it."""
-    if duration is not None:
-        check_seconds(duration, "--duration")
+    seat.check(duration)
     if not 1 <= places <= _MOST_PLACES:
         raise InputError(f"--places must be from 1 to {_MOST_PLACES}, not {places}.")
     if wait_for is not None and wait_for < 0:
         raise InputError(f"--wait-for must be a number of guests, 0 or more, not {wait_for}.")
-    plays = autopilot or post is not None or display == DisplayChoice.HEADSET
+    plays = seat.autopilot or post is not None or display == DisplayChoice.HEADSET
     if plays and role == RoleChoice.INSTRUCTOR:
         raise InputError("--autopilot, --post and --display headset are for a trainee. Leave out --role instructor.")
-    wishes, voice = Wearer(wearer, heat, impact, cap), VoiceWishes(microphone, channel, open_mic.value, record_voice)
-    voice.check()
+    wishes = voice.wishes()
     from files.cache import caching
     from files.home import cache_folder
     from vr_app.start_up import making_what_lasts
 
     with making_what_lasts():
         from sim.scenario.file import load_scenario
-        from vr_app.seat import Options
-        from vr_app.settings import load_settings
         from vr_app.team.hosting import Hosting, run_host
 
-    level, folder = quality.value if quality else load_settings().quality, out or dated_folder(Path("results"))
     plays = plays or role == RoleChoice.TRAINEE
-    options = Options(display.value, not no_mirror, level, vest, wishes, autopilot, duration, folder, trainee=plays)
+    options = seat.options(display.value, duration, out or dated_folder(Path("results")), plays=plays)
     with caching(cache_folder()):
         with making_what_lasts():
             loaded = load_scenario(scenario, seed)
         raise typer.Exit(
-            run_host(loaded, options, Hosting(listen, places, wait_for, name or wearer or "", post, voice))
+            run_host(loaded, options, Hosting(listen, places, wait_for, name or seat.wearer or "", post, wishes))
         )
