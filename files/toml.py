@@ -206,15 +206,18 @@ class Table:
 
 
 def read_toml(path: Path) -> Table:
-    text = read_text(path)
+    return parse_toml(read_text(path), str(path))
+
+
+def parse_toml(text: str, where: str) -> Table:
     try:
         with contextlib.suppress(tomllib.TOMLDecodeError):
-            return Table(tomllib.loads(text), str(path))
-        return Table(tomllib.loads(text.translate(_PASTED_SPACES)), str(path))
+            return Table(tomllib.loads(text), where)
+        return Table(tomllib.loads(text.translate(_PASTED_SPACES)), where)
     except ValueError as error:
-        raise InputError(f"{path}: is not valid TOML: {error}.{_hint(text, str(error))}") from error
+        raise InputError(f"{where}: is not valid TOML: {error}.{_hint(text, str(error))}") from error
     except RecursionError:
-        raise InputError(f"{path}: its lists or tables are nested too deeply.") from None
+        raise InputError(f"{where}: its lists or tables are nested too deeply.") from None
 
 
 def format_toml(document: Mapping[str, Any]) -> str:

@@ -87,29 +87,48 @@ def profile_for(vest_id: str, layout: VestLayout, wearer: str | None = None) -> 
 def save_profile(profile: Profile) -> Path:
     """Gives the wearer's file. The wiring takes the place of what was known, for every wearer of the vest."""
     path = profile_path(profile.vest, profile.layout, profile.wearer)
-    head = {"format": _FORMAT, "vest": profile.vest, "layout": profile.layout}
+    save_wiring(profile)
+    write_text(path, format_levels(profile))
+    return path
+
+
+def save_wiring(profile: Profile) -> None:
     wiring = {key: [int(channel) for channel in getattr(profile, key)] for key in _WIRING}
+    path = profile_path(profile.vest, profile.layout, None).with_name(_VEST_FILE)
+    write_text(path, format_toml(_head(profile) | wiring))
+
+
+def format_levels(profile: Profile) -> str:
+    """The wearer's own part, which is all but the wiring."""
     levels = {
         "wearer": _named(profile.wearer),
         **{key: bool(getattr(profile, key)) for key in _OPT_INS},
         **{key: float(getattr(profile, key)) for key in _CAPS},
         "zones": {name: [float(level) for level in zone] for name, zone in profile.zones.items()},
     }
-    write_text(path.with_name(_VEST_FILE), format_toml(head | wiring))
-    write_text(path, format_toml(head | levels))
-    return path
+    return format_toml(_head(profile) | levels)
 
 
 def load_profile(path: Path) -> Profile:
     """The wearer's file at `path`, with the wiring that lies beside it."""
-    table = read_toml(path)
+    return dataclasses.replace(read_levels(read_toml(path)), **_read_wiring(path.with_name(_VEST_FILE)))
+
+
+def read_levels(table: Table) -> Profile:
     table.check_format(_FORMAT)
     table.allow("format", "vest", "layout", "wearer", "zones", *_OPT_INS, *_CAPS)
     settings: dict[str, Any] = {key: table.flag(key, False) for key in _OPT_INS}
     settings |= {key: table.number(key, 1, low=0, high=1) for key in _CAPS}
-    settings |= _read_wiring(path.with_name(_VEST_FILE))
     zones = _read_zones(table.table("zones")) if "zones" in table else {}
     return Profile(table.text("vest"), table.text("wearer"), table.text("layout"), zones=zones, **settings)
+
+
+def with_wiring(levels: Profile, wired: Profile) -> Profile:
+    return dataclasses.replace(levels, **{key: getattr(wired, key) for key in _WIRING})
+
+
+def _head(profile: Profile) -> dict[str, Any]:
+    return {"format": _FORMAT, "vest": profile.vest, "layout": profile.layout}
 
 
 def _read_zones(table: Table) -> dict[str, Zone]:

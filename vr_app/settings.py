@@ -1,6 +1,8 @@
 """What a trainee has chosen, kept from drill to drill in `settings.toml`."""
 
 import dataclasses
+import functools
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -39,10 +41,12 @@ def settings_path() -> Path:
 
 def load_settings(path: Path | None = None) -> Settings:
     """What the file leaves out has its default, as has everything while there is no file."""
-    path, usual = path or settings_path(), Settings()
-    if not path.exists():
-        return usual
-    table = read_toml(path)
+    path = path or settings_path()
+    return read_settings(read_toml(path)) if path.exists() else Settings()
+
+
+def read_settings(table: Table) -> Settings:
+    usual = Settings()
     table.check_format(_FORMAT)
     table.allow("format", *CHOICES, *_RANGES, *_FLAGS, *STANDARD)
     values: dict[str, Any] = {key: table.choice(key, words, getattr(usual, key)) for key, words in CHOICES.items()}
@@ -52,9 +56,13 @@ def load_settings(path: Path | None = None) -> Settings:
 
 
 def save_settings(settings: Settings, path: Path) -> None:
+    write_text(path, format_settings(settings))
+
+
+def format_settings(settings: Settings) -> str:
     values = {key: getattr(settings, key) for key in (*CHOICES, *_RANGES, *_FLAGS)}
     devices = {device: dict(buttons) for device, buttons in settings.bindings.buttons.items()}
-    write_text(path, format_toml({"format": _FORMAT, **values, **devices}))
+    return format_toml({"format": _FORMAT, **values, **devices})
 
 
 class Preferences:
@@ -63,21 +71,28 @@ class Preferences:
     def __init__(self, path: Path | None = None) -> None:
         self.now = load_settings(path) if path else Settings()
         self.trouble: str | None = None  # why the last change could not be saved
-        self._path = path
+        self._keep: Callable[[Settings], None] | None = functools.partial(save_settings, path=path) if path else None
         self._saver = ThreadPoolExecutor(1, "settings")
+
+    @classmethod
+    def kept_by(cls, keep: Callable[[Settings], None], now: Settings) -> "Preferences":
+        """For settings that have no file of their own. `keep` is called on another thread."""
+        preferences = cls()
+        preferences.now, preferences._keep = now, keep
+        return preferences
 
     def change(self, **values: Any) -> None:
         self.now = dataclasses.replace(self.now, **values)
-        if self._path:
-            self._saver.submit(self._save, self.now, self._path)
+        if self._keep:
+            self._saver.submit(self._save, self.now, self._keep)
 
     def close(self) -> None:
         """Waits until every change is saved."""
         self._saver.shutdown()
 
-    def _save(self, settings: Settings, path: Path) -> None:
+    def _save(self, settings: Settings, keep: Callable[[Settings], None]) -> None:
         try:
-            save_settings(settings, path)
+            keep(settings)
             self.trouble = None
         except InputError as error:
             self.trouble = str(error)

@@ -43,6 +43,11 @@ def words(label: str, value: str, hint: str = "") -> str:
     return imgui.input_text_with_hint(labelled(label), hint, value)[1]
 
 
+def secret(label: str, value: str) -> str:
+    """Shown as dots, and cannot be copied."""
+    return imgui.input_text_with_hint(labelled(label), "", value, imgui.InputTextFlags_.password.value)[1]
+
+
 def buttons(*labels: str) -> str | None:
     """A row that goes on in the next line when it is full. Gives the one that was pressed."""
     pressed, style = None, imgui.get_style()
