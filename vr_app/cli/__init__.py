@@ -19,6 +19,7 @@ from vr_app.cli import (
     host,
     join,
     lesson,
+    records,
     replay,
     serve_crowd,
     ship,
@@ -56,6 +57,7 @@ app.command()(analyse.analyse)
 app.command()(calibrate.calibrate)
 app.add_typer(hazard.app, name="hazard")
 app.add_typer(lesson.app, name="lesson")
+app.add_typer(records.app, name="records")
 app.add_typer(ship.app, name="ship")
 vest.app.command()(vest_find.find)
 app.add_typer(vest.app, name="vest")

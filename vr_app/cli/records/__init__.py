@@ -1,0 +1,8 @@
+"""`records`: who trained, on what, and who signed it off."""
+
+import typer
+
+from vr_app.cli.records import people
+
+app = typer.Typer(help="Keep trainees' records.", no_args_is_help=True, rich_markup_mode=None)
+app.command()(people.people)

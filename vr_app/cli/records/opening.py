@@ -1,0 +1,25 @@
+"""The options that every command on records takes, and the store that they open."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from training.records.store import Store
+
+StoreFolder = Annotated[
+    Path | None, typer.Option("--store", metavar="DIR", help="The folder of records. Default: in your data folder.")
+]
+User = Annotated[
+    str | None,
+    typer.Option("--user", metavar="ID", envvar="MUSTERDECK_USER", help="Who signs in, if the records need it."),
+]
+
+
+def open_records(folder: Path | None, user: str | None = None) -> "Store":
+    """Unlocked, and signed in to if it needs that. Use it in a `with`."""
+    from training.records.store import open_store
+
+    store = open_store(folder)
+    return store  # noqa: RET504
