@@ -109,8 +109,8 @@ def _records(text: str, delimiter: str) -> Iterator[list[str]]:
 
 
 def _unwrap(cell: str) -> str:
-    """Spreadsheets are told that 012 is text by ="012" or by '012."""
-    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell.removeprefix("'")
+    """Spreadsheets are told that 012 is text by ="012" or by '012. In "'t Hart", the apostrophe is the name's."""
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else re.sub(r"^'(?![st][ -])", "", cell)
 
 
 def _find_headings(text: str, delimiters: str, headings: Mapping[str, tuple[str, int]]) -> tuple[str, int]:
