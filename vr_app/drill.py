@@ -28,7 +28,6 @@ from vr_app.interrupts import Interrupts, catch_interrupts
 from vr_app.lesson_pilot import autopilot_for
 from vr_app.safekeeping import Stored, store
 from vr_app.seat import Options, Player, Restart, Seat
-from vr_app.settings import Preferences, settings_path
 from vr_app.start_up import making_what_lasts, showing_compilation
 from vr_app.station.session import Session
 from vr_app.waiting import Progress, Unseen, Waiter
@@ -60,15 +59,14 @@ def run_drill(
     with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
         devices = stack.enter_context(contextlib.ExitStack())
         try:
-            preferences = stack.enter_context(contextlib.closing(Preferences(settings_path())))
+            preferences = stack.enter_context(contextlib.closing(options.preferences()))
             with making_what_lasts(), Console(stderr=True).status("Building the ship", spinner="line"):
                 display = display or open_display(
                     devices, options.display, scenario, tell, mirror=options.mirror, quality=options.quality
                 )
             clock = display.clock if isinstance(display, FilmDisplay) else time.monotonic
-            seat = Seat(
-                options, display, devices.enter_context(options.wearer.put_on(options.vest, clock)), preferences
-            )
+            vest = devices.enter_context(options.wearer.put_on(options.vest, clock, options.enrolment))
+            seat = Seat(options, display, vest, preferences)
             tell_if_moved(make_room(options.out, DRILL_FILES))
             boarding = display if waiter and isinstance(display, Waiter) else Unseen()
             size = int(options.trainee), SPARE if isinstance(display, Supervised) and options.mirror else 0
@@ -95,8 +93,20 @@ def run_drill(
         tell(f"The settings were not saved. {preferences.trouble}")
     print(describe(stored.summary))
     waiter.wait_for(functools.partial(debrief_drill, stored.folder, interrupts.received))
+    filed = file_attempts(seat.options, waiter, stored.folder, seat.is_automatic)
     tell(f"The results are in {stored.folder}.")
-    return (ending.status if ending else 0) if stored.as_asked else UNWRITTEN
+    return (ending.status if ending else 0) if stored.as_asked and filed else UNWRITTEN
+
+
+def file_attempts(
+    options: Options, waiter: Waiter, folder: Path, automatic: bool, known: Mapping[str, str] | None = None
+) -> bool:
+    """False if they were to be filed, and could not be. The title says so where a drill was not all the trainee's."""
+    if options.enrolment is None:
+        return True
+    remarks = ["played by the autopilot"] if automatic else []
+    remarks += [f"restarted at {options.restart.at:g} s"] if options.restart else []
+    return waiter.wait_for(functools.partial(options.enrolment.file, folder, ", ".join(remarks), known))
 
 
 def board(

@@ -5,7 +5,7 @@ import dataclasses
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from haptics.vest import Vest
 from input.autopilot import Autopilot
@@ -20,11 +20,14 @@ from vr_app.film import FILM, FilmDisplay
 from vr_app.frame_loop import run_frames
 from vr_app.hints import drill_hints, headset_hints, radio_hint, window_hints
 from vr_app.lesson_pilot import LessonPilot
-from vr_app.settings import Preferences, Settings
+from vr_app.settings import Preferences, Settings, settings_path
 from vr_app.sound.player import Track, playing
 from vr_app.station.session import Session
 from vr_app.trainee import Trainee
 from vr_app.voice.intercom import Intercom
+
+if TYPE_CHECKING:
+    from vr_app.enrolment import Enrolment
 
 
 class Restart(NamedTuple):
@@ -44,6 +47,10 @@ class Options:
     out: Path
     trainee: bool = True  # False only where the display is `Watching`
     restart: Restart | None = None  # of a drill whose scenario this one has
+    enrolment: "Enrolment | None" = None  # None for a drill that is not to be filed
+
+    def preferences(self) -> Preferences:
+        return self.enrolment.preferences() if self.enrolment else Preferences(settings_path())
 
 
 class Player(NamedTuple):

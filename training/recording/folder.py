@@ -1,8 +1,11 @@
 """A recording's folder: its manifest, and a copy of each file that the scenario was read from."""
 
 import dataclasses
+import importlib.metadata
 import re
 import shutil
+import uuid
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -43,6 +46,9 @@ class Manifest(msgspec.Struct):
     spare: Annotated[int, msgspec.Meta(ge=0, le=MOST_PEOPLE)]
     files: Annotated[list[_Copy], msgspec.Meta(min_length=1)]  # the scenario's own is the first
     team: bool = False
+    id: str = ""  # random, to tell apart two drills that went alike
+    began: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
+    version: str = ""  # of Musterdeck
 
 
 def write_folder(world: World, folder: Path) -> None:
@@ -67,8 +73,18 @@ def write_folder(world: World, folder: Path) -> None:
         world.spare,
         copies,
         bool(world.team),
+        uuid.uuid4().hex,
+        datetime.now(UTC),
+        _version(),
     )
     write_text(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)).decode() + "\n")
+
+
+def _version() -> str:
+    try:
+        return importlib.metadata.version("musterdeck")
+    except importlib.metadata.PackageNotFoundError:  # run from a bare copy of the source
+        return ""
 
 
 def find_folder(given: Path) -> Path:

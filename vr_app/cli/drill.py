@@ -11,6 +11,7 @@ import typer
 
 from files.errors import InputError
 from vr_app.cli.flags import SeatFlags, with_flag_groups
+from vr_app.cli.records.filing import RecordFlags
 from vr_app.cli.terminal import ScenarioName, Seed
 
 if TYPE_CHECKING:
@@ -48,9 +49,11 @@ def drill(
     out: Out = None,
     recorded: _From = None,
     at: _At = None,
+    records: RecordFlags = RecordFlags(),
 ) -> None:
     """Put a trainee aboard, in a headset if there is one."""
     seat.check(duration)
+    records.check_has_trainee()
     if recorded is None and at is not None:
         raise InputError("--at is a moment of a recording. Add --from DIR.")
     if recorded is not None and (scenario != USUAL or seed is not None):
@@ -64,7 +67,8 @@ def drill(
         from vr_app.drill import run_drill
 
     options = seat.options(display.value, duration, out or dated_folder(Path("results")))
-    with caching(cache_folder()):
+    with caching(cache_folder()), records.enrolled() as enrolment:
+        options = dataclasses.replace(options, enrolment=enrolment)
         if recorded is None:
             with making_what_lasts():
                 loaded = load_scenario(scenario, seed)

@@ -13,6 +13,7 @@ from vr_app.cli.terminal import tell
 if TYPE_CHECKING:
     from haptics.profile import Profile
     from haptics.vest import Vest
+    from vr_app.enrolment import Enrolment
 
 VestSpec = Annotated[str, typer.Option(metavar="SPEC", help="auto, off, virtual, serial:PORT or ble:NAME.")]
 WearerName = Annotated[str | None, typer.Option(metavar="NAME", help="Whose saved profile to use.")]
@@ -36,25 +37,41 @@ class Wearer:
         if self.cap is not None and not 0 <= self.cap <= 1:
             raise InputError(f"--cap must be from 0 to 1, not {self.cap:g}.")
 
-    def put_on(self, spec: str, clock: Callable[[], float] = time.monotonic) -> "Vest":
+    def put_on(
+        self, spec: str, clock: Callable[[], float] = time.monotonic, enrolment: "Enrolment | None" = None
+    ) -> "Vest":
         """Opens the vest with this wearer's profile. The options hold for this run, and are not saved."""
         from haptics.profile import Profile
         from haptics.vest import open_vest
 
         vest = open_vest(spec, tell, clock, self.name)
-        saved = vest.profile or Profile(vest.identity, "", vest.layout.name, heat=True, impact=True)
+        unworn = Profile(vest.identity, "", vest.layout.name, heat=True, impact=True)
+        try:
+            saved, is_own = self._saved(vest.profile, enrolment) if vest.profile else (unworn, False)
+        except BaseException:
+            vest.close()
+            raise
         chosen: dict[str, Any] = {"heat": self.heat, "impact": self.impact, "cap": self.cap}
         profile = dataclasses.replace(saved, **{key: value for key, value in chosen.items() if value is not None})
         vest.set_profile(profile)
         if vest.has_device:
-            tell(_describe(profile, vest))
+            tell(_describe(profile, vest, is_own))
         return vest
 
+    def _saved(self, found: "Profile", enrolment: "Enrolment | None") -> tuple["Profile", bool]:
+        """And whether it was made for them. A trainee who has none takes over that of a wearer who is named."""
+        from haptics.profile import profile_path
 
-def _describe(profile: "Profile", vest: "Vest") -> str:
-    from haptics.profile import profile_path
+        has_file = profile_path(found.vest, found.layout, found.wearer).is_file()
+        if enrolment is None or enrolment.person is None:
+            return found, has_file
+        if self.name and has_file and not enrolment.calibration(found):
+            enrolment.keep_calibration(found)
+        own = enrolment.calibration(found)
+        return own or enrolment.uncalibrated(found), own is not None
 
-    saved = profile_path(profile.vest, profile.layout, profile.wearer).is_file()
+
+def _describe(profile: "Profile", vest: "Vest", saved: bool) -> str:
     sentences = [
         f'Using the profile of "{profile.wearer}".'
         if saved

@@ -20,7 +20,6 @@ from vr_app.display_choice import open_display
 from vr_app.drill import last_moment
 from vr_app.lesson_pilot import Ground, autopilot_for
 from vr_app.seat import Options, Player, Seat
-from vr_app.settings import Preferences, settings_path
 from vr_app.start_up import making_what_lasts, showing_compilation
 from vr_app.station.listening import listening
 from vr_app.team.screen import Screen
@@ -57,8 +56,9 @@ class Attendee:
 
     def __init__(self, devices: contextlib.ExitStack, options: Options, voice: VoiceWishes) -> None:
         self._options = options
-        self._preferences = devices.enter_context(contextlib.closing(Preferences(settings_path())))
-        self._vest = devices.enter_context(options.wearer.put_on(options.vest if options.trainee else "off"))
+        self._preferences = devices.enter_context(contextlib.closing(options.preferences()))
+        spec = options.vest if options.trainee else "off"
+        self._vest = devices.enter_context(options.wearer.put_on(spec, enrolment=options.enrolment))
         self.screen = devices.enter_context(contextlib.closing(Screen(options)))
         self._voice = dataclasses.replace(
             voice, microphone=voice.microphone or ("auto" if self.screen.exists else "off")
