@@ -49,6 +49,12 @@ class Options:
     restart: Restart | None = None  # of a drill whose scenario this one has
     enrolment: "Enrolment | None" = None  # None for a drill that is not to be filed
 
+    @property
+    def name(self) -> str:
+        """As a team sees it, unless another is given."""
+        person = self.enrolment.person if self.enrolment else None
+        return person.name if person else self.wearer.name or ""
+
     def preferences(self) -> Preferences:
         return self.enrolment.preferences() if self.enrolment else Preferences(settings_path())
 

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from files.errors import InputError
+from vr_app.cli.flags import with_flag_groups
+from vr_app.cli.records.filing import RecordFlags
 from vr_app.cli.terminal import check_seconds, tell, tell_if_moved
 from vr_app.interrupts import catch_interrupts
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from calibration.simulated_vest import SimulatedVest
     from haptics.layout import VestLayout
     from haptics.vest import Vest
+    from vr_app.enrolment import Enrolment
 
 _HANDSHAKE = 5.0  # s to wait for a board that restarts as its port is opened
 _ROUTINES = "identify, latency, thermal, cut-off, soak, sweep, levels, heat or impact"
@@ -32,8 +35,10 @@ class _Options:
     autopilot: bool
     soak: float
     seed: int
+    enrolment: "Enrolment | None" = None
 
 
+@with_flag_groups
 def calibrate(
     vest: Annotated[
         str, typer.Option(metavar="SPEC", help="auto, serial:PORT or ble:NAME; or virtual, for a rehearsal.")
@@ -50,6 +55,7 @@ def calibrate(
     plant: Annotated[list[str] | None, typer.Option(metavar="FAULT", help=f"In a rehearsal: {_FAULTS}.")] = None,
     autopilot: Annotated[bool, typer.Option("--autopilot", help="In a rehearsal: a simulated wearer answers.")] = False,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="In a rehearsal: the seed of its chances.")] = 1,
+    records: RecordFlags = RecordFlags(),
 ) -> None:
     """Test a vest, and fit it to its wearer. Exits with 1 if a check fails."""
     from calibration.rehearsal import rehearsal_vest
@@ -62,14 +68,18 @@ def calibrate(
         raise InputError(
             "--unattended heats and strikes with nobody in the vest, so it takes no --wearer or --autopilot."
         )
+    records.check_has_trainee()
+    if records.trainee is not None and (unattended or wearer is not None):
+        raise InputError("--trainee says whose profile to make, so it takes no --wearer or --unattended.")
     is_rehearsal = vest.partition(",")[0].strip().casefold() == "virtual"
     if not is_rehearsal and (plant or autopilot):
         raise InputError("--plant and --autopilot are for a rehearsal. Give --vest virtual.")
     if not (unattended or autopilot or (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())):
         raise InputError("calibrate asks questions, and needs a terminal. --unattended runs what needs no wearer.")
 
-    options = _Options(wearer, out, unattended, autopilot, soak, seed)
-    with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
+    with records.enrolled() as enrolment, catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
+        wearer = enrolment.person.id if enrolment and enrolment.person else wearer
+        options = _Options(wearer, out, unattended, autopilot, soak, seed, enrolment)
         try:
             opened = stack.enter_context(open_vest(vest, tell, wearer=wearer, make_do=False))
             simulated = rehearsal_vest(opened.layout, plant or [], seed) if is_rehearsal else None
@@ -101,6 +111,8 @@ def _run(
     if vest.profile is not None:
         vest.wait_until_ready(_HANDSHAKE)
         profile, unfinished = vest.profile, profile_path(vest.identity, vest.layout.name, options.wearer)
+        if options.enrolment:
+            profile = options.enrolment.calibration(profile) or options.enrolment.uncalibrated(profile)
     else:  # a rehearsal, which keeps out of the folder of profiles
         as_laid_out = tuple(range(len(vest.layout.motors)))
         profile = Profile(vest.identity, options.wearer or DEFAULT_WEARER, vest.layout.name, motor_map=as_laid_out)
@@ -108,7 +120,8 @@ def _run(
     try:
         with _person(vest.layout, simulated, options) as person:
             stand = Stand(vest, simulated or WallClock(), person, options.seed if simulated else None)
-            save = None if simulated else save_profile
+            keep = options.enrolment.keep_calibration if options.enrolment else save_profile
+            save = None if simulated else keep
             procedure = Procedure(stand, profile, unfinished.with_suffix(suffix), save, soak_seconds=options.soak)
             procedure.run(names, restart=restart)
     except StoppedError:

@@ -1,5 +1,6 @@
 """`musterdeck host`."""
 
+import dataclasses
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ from files.errors import InputError
 from vr_app.cli.drill import USUAL, DisplayChoice, Duration, Out, dated_folder
 from vr_app.cli.flags import SeatFlags, VoiceFlags, with_flag_groups
 from vr_app.cli.join import Name, Post
+from vr_app.cli.records.filing import RecordFlags
 from vr_app.cli.terminal import ScenarioName, Seed
 
 _MOST_PLACES = 64
@@ -32,7 +34,7 @@ _Role = Annotated[
     RoleChoice | None,
     typer.Option(
         case_sensitive=False,
-        help="Your own part. Default: trainee with --autopilot, --post or --display headset, or else instructor.",
+        help="Your part. Default: instructor, but for --autopilot, --post, --trainee or --display headset.",
     ),
 ]
 _WaitFor = Annotated[
@@ -55,6 +57,7 @@ def host(
     duration: Duration = None,
     seed: Seed = None,
     voice: VoiceFlags = VoiceFlags(),
+    records: RecordFlags = RecordFlags(),
 ) -> None:
     """Run a team drill, and write the invitations to it."""
     seat.check(duration)
@@ -62,9 +65,11 @@ def host(
         raise InputError(f"--places must be from 1 to {_MOST_PLACES}, not {places}.")
     if wait_for is not None and wait_for < 0:
         raise InputError(f"--wait-for must be a number of guests, 0 or more, not {wait_for}.")
-    plays = seat.autopilot or post is not None or display == DisplayChoice.HEADSET
+    plays = seat.autopilot or post is not None or records.trainee is not None or display == DisplayChoice.HEADSET
     if plays and role == RoleChoice.INSTRUCTOR:
-        raise InputError("--autopilot, --post and --display headset are for a trainee. Leave out --role instructor.")
+        raise InputError(
+            "--autopilot, --post, --trainee and --display headset are for a trainee. Leave out --role instructor."
+        )
     wishes = voice.wishes()
     from files.cache import caching
     from files.home import cache_folder
@@ -76,9 +81,10 @@ def host(
 
     plays = plays or role == RoleChoice.TRAINEE
     options = seat.options(display.value, duration, out or dated_folder(Path("results")), plays=plays)
-    with caching(cache_folder()):
+    with caching(cache_folder()), records.enrolled() as enrolment:
+        options = dataclasses.replace(options, enrolment=enrolment)
         with making_what_lasts():
             loaded = load_scenario(scenario, seed)
         raise typer.Exit(
-            run_host(loaded, options, Hosting(listen, places, wait_for, name or seat.wearer or "", post, wishes))
+            run_host(loaded, options, Hosting(listen, places, wait_for, name or options.name, post, wishes))
         )

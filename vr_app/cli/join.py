@@ -1,5 +1,6 @@
 """`musterdeck join`."""
 
+import dataclasses
 import os
 from pathlib import Path
 from typing import Annotated
@@ -8,9 +9,12 @@ import typer
 
 from vr_app.cli.drill import DisplayChoice, DisplayFlag, Out, dated_folder
 from vr_app.cli.flags import SeatFlags, VoiceFlags, with_flag_groups
+from vr_app.cli.records.filing import RecordFlags
 from vr_app.cli.terminal import tell
 
-Name = Annotated[str | None, typer.Option("--name", metavar="NAME", help="As the others see it. Default: --wearer's.")]
+Name = Annotated[
+    str | None, typer.Option("--name", metavar="NAME", help="As the others see it. Default: --trainee's or --wearer's.")
+]
 Post = Annotated[str | None, typer.Option("--post", metavar="POST", help="The scenario's post to hold, as a trainee.")]
 
 _Invitation = Annotated[str, typer.Argument(metavar="INVITATION", help="The host's line of text, or a file with it.")]
@@ -29,9 +33,11 @@ def join(
     seed: _Seed = None,
     out: Out = None,
     voice: VoiceFlags = VoiceFlags(),
+    records: RecordFlags = RecordFlags(),
 ) -> None:
     """Join a team drill. The invitation makes you a trainee, an instructor or an observer."""
     seat.check(duration)
+    records.check_has_trainee()
     wishes = voice.wishes()
     from files.cache import caching
     from files.home import cache_folder
@@ -46,5 +52,6 @@ def join(
 
     folder = out or dated_folder(Path("results"), f"-guest-{os.getpid()}")  # a script may start several in one second
     options = seat.options(display.value, duration, folder)
-    with caching(cache_folder()):
-        raise typer.Exit(run_guest(options, Joining(invited, name or seat.wearer or "", post, wishes)))
+    with caching(cache_folder()), records.enrolled() as enrolment:
+        options = dataclasses.replace(options, enrolment=enrolment)
+        raise typer.Exit(run_guest(options, Joining(invited, name or options.name, post, wishes)))

@@ -23,7 +23,7 @@ from sim.worker import Worker
 from training.recording import RECORDING
 from vr_app.cli.terminal import tell, tell_if_moved
 from vr_app.debriefing import debrief_drill
-from vr_app.drill import DRILL_FILES, SPARE, AbandonedError, board, write_up
+from vr_app.drill import DRILL_FILES, SPARE, AbandonedError, board, file_attempts, write_up
 from vr_app.ending import UNWRITTEN, attempt
 from vr_app.interrupts import Interrupts, catch_interrupts
 from vr_app.seat import Options
@@ -86,12 +86,20 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
                 host.set_paused(True)  # which silences the guests' vests while the results are written
         finally:
             stored = attendee.screen.wait_for(functools.partial(write_up, world, recorder, options.out, attendee.shown))
+        known = _known(host, options)
         print(describe(stored.summary))
         attendee.screen.wait_for(functools.partial(debrief_drill, stored.folder, interrupts.received))
         with contextlib.suppress(KeyboardInterrupt):
             host.finish(pack(stored.folder))
+        filed = file_attempts(options, attendee.screen, stored.folder, False, known)
     tell(f"The results are in {stored.folder}.")
-    return (ending.status if ending else 0) if stored.as_asked else UNWRITTEN
+    return (ending.status if ending else 0) if stored.as_asked and filed else UNWRITTEN
+
+
+def _known(host: Host, options: Options) -> dict[str, str]:
+    """The ids of those who have proved who they are, by their names in the drill."""
+    person = options.enrolment.person if options.enrolment else None
+    return {host.lobby.members[0].name: person.id} if person else {}
 
 
 def _check(scenario: Scenario, hosting: Hosting) -> None:

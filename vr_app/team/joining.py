@@ -63,6 +63,8 @@ def run_guest(options: Options, joining: Joining) -> int:
         if ending:
             tell(ending.message)
     visit.store(options.out)
+    if options.enrolment:
+        tell("The host has the recording, and so it is the host that files the attempt.")
     return ending.status if ending else 0
 
 

@@ -2,10 +2,11 @@
 
 import typer
 
-from vr_app.cli.records import people
+from vr_app.cli.records import filing, people
 
 app = typer.Typer(help="Keep trainees' records.", no_args_is_help=True, rich_markup_mode=None)
 app.command("import")(people.import_)
 app.command()(people.people)
 app.command()(people.add_person)
 app.command()(people.change_person)
+app.command()(filing.add)
