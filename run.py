@@ -57,7 +57,8 @@ _INTERRUPTED = 130
 
 def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
-        _install_system_packages(_GRAPHICS + _TEST_RIGS)
+        # Node's own packages hold npm, and conflict with Debian's.
+        _install_system_packages(_GRAPHICS + _TEST_RIGS + (() if shutil.which("npm") else ("npm",)))
         _prepare_environment(tests=True)
         return _test(arguments[1:])
     if not arguments or _belongs_to_a_drill(arguments[0]):

@@ -20,7 +20,9 @@ class RecordStore:
     @property
     def standing(self):
         """The statements that a query would find, less the voiding ones."""
-        voiding = {each["id"]: each["object"]["id"] for each in self.statements.values() if each["verb"]["id"] == VOIDED}
+        voiding = {
+            each["id"]: each["object"]["id"] for each in self.statements.values() if each["verb"]["id"] == VOIDED
+        }
         return [each for key, each in self.statements.items() if key not in voiding and key not in voiding.values()]
 
     def answer(self, path, headers, body):
@@ -65,7 +67,11 @@ class _Handler(BaseHTTPRequestHandler):
         if reply := self.server.lrs.answer(self.path, self.headers, body):
             status, text, *extra = reply
             self.send_response(status)
-            for name, value in {"X-Experience-API-Version": "1.0.3", "Content-Length": len(text), **dict(extra)}.items():
+            for name, value in {
+                "X-Experience-API-Version": "1.0.3",
+                "Content-Length": len(text),
+                **dict(extra),
+            }.items():
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(text.encode())

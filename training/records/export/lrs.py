@@ -84,7 +84,8 @@ class Lrs:
         """Gives only the replies that are about the statements, and raises on the rest."""
         headers = {"Content-Type": "application/json", "X-Experience-API-Version": XAPI_VERSION}
         if self.user:
-            headers["Authorization"] = "Basic " + base64.b64encode(f"{self.user}:{self.password}".encode()).decode()
+            login = f"{self.user}:{self.password}".encode(errors="surrogateescape")
+            headers["Authorization"] = f"Basic {base64.b64encode(login).decode()}"
         request = urllib.request.Request(f"{self.endpoint}statements", f"[{','.join(statements)}]".encode(), headers)
         try:
             with opener.open(request, timeout=self.timeout) as response:

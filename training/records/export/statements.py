@@ -1,7 +1,7 @@
 """Attempts as xAPI 1.0.3 statements.
 
 A statement's id follows from the attempt or the amendment that it tells of, so every export, from any copy of the
-store, gives it the same one. Statements cannot be changed, so an override voids the result before it and states another.
+store, gives it the same one. Statements cannot be changed, so an override voids the last result and states another.
 No IRI is on a domain that somebody could come to own: they are ADL's, or URNs, or under the reserved `.invalid`.
 """
 

@@ -2,7 +2,7 @@
 
 import typer
 
-from vr_app.cli.records import filing, people
+from vr_app.cli.records import export, filing, people
 
 app = typer.Typer(help="Keep trainees' records.", no_args_is_help=True, rich_markup_mode=None)
 app.command("import")(people.import_)
@@ -10,3 +10,5 @@ app.command()(people.people)
 app.command()(people.add_person)
 app.command()(people.change_person)
 app.command()(filing.add)
+app.command()(export.export)
+app.command()(export.send)
