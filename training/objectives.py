@@ -2,7 +2,8 @@
 
 from collections.abc import Set
 
-from sim.scenario.lesson import COMPETENCES, METRICS, Lesson, Objective
+from sim.scenario.competences import COMPETENCES
+from sim.scenario.lesson import METRICS, Lesson, Objective
 from sim.scenario.model import Scenario
 from sim.scenario.posts import Post
 from sim.scenario.security import RED

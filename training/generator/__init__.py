@@ -30,6 +30,8 @@ OBJECTIVES = {
     "guide-passengers": "Direct the flow",
     "count-heads": "Count heads and report",
     "triage": "Triage casualties",
+    "hold-post": "Hold your post",
+    "keep-searching": "Search without delay",
 }
 MOST_LESSONS, MOST_PEOPLE = 20, 2000
 

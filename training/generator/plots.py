@@ -97,6 +97,23 @@ def guide_passengers(draft: Draft) -> None:
     draft.aim("Get nine in ten of them to safety", "people-safe", groups=["unwilling"], at_least=0.9, weight=4)
 
 
+def hold_post(draft: Draft) -> None:
+    guide_passengers(draft)
+    rooms = draft.tables["group"][-1]["rooms"]
+    draft.title = f"A post in {rooms[0]}"
+    draft.orders.append("Hold your post until they have all gone.")
+    text = "Be away from your post for at most {limit} seconds"
+    draft.aim(text, "time-off-post", rooms=rooms, groups=["unwilling"], at_most=BY_THE_BOT, weight=3)
+
+
+def keep_searching(draft: Draft) -> None:
+    search_cabins(draft)
+    rooms = next(aim["rooms"] for aim in draft.tables["objective"] if aim["metric"] == "rooms-searched")
+    draft.title += " against the clock"
+    draft.orders.append("Lose no time between rooms.")
+    draft.aim("Stand idle for at most {limit} seconds", "idle-time", rooms=rooms, at_most=BY_THE_BOT, weight=3)
+
+
 def count_heads(draft: Draft) -> None:
     layout, stations = draft.layout, draft.layout.ship.muster_stations or draft.refuse("muster station")
     station = stations[draft.generator.integers(len(stations))]
@@ -148,6 +165,8 @@ PLOTS: dict[str, Callable[[Draft], None]] = {
     "guide-passengers": guide_passengers,
     "count-heads": count_heads,
     "triage": triage,
+    "hold-post": hold_post,
+    "keep-searching": keep_searching,
 }
 
 

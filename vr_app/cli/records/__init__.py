@@ -2,7 +2,7 @@
 
 import typer
 
-from vr_app.cli.records import export, filing, people
+from vr_app.cli.records import assessing, export, filing, history, people
 
 app = typer.Typer(help="Keep trainees' records.", no_args_is_help=True, rich_markup_mode=None)
 app.command("import")(people.import_)
@@ -12,3 +12,12 @@ app.command()(people.change_person)
 app.command()(filing.add)
 app.command()(export.export)
 app.command()(export.send)
+app.command()(assessing.attempts)
+app.command()(assessing.show)
+app.command()(assessing.sign)
+app.command()(assessing.override)
+app.command()(assessing.action)
+app.command()(history.history)
+app.command()(history.due)
+app.command()(history.refresher)
+app.command()(history.drill_log)
