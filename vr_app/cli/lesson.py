@@ -11,12 +11,17 @@ from vr_app.cli.terminal import progress_bar, tell, tell_if_moved
 
 app = typer.Typer(help="Make lessons to order.", no_args_is_help=True, rich_markup_mode=None)
 
-_OBJECTIVES = "escape, raise-alarm, fight-fire, search-cabins, keep-searching, guide-passengers, hold-post, count-heads or triage."
+_OBJECTIVES = (
+    "escape, raise-alarm, fight-fire, search-cabins, guide-passengers, count-heads, triage, hold-post or "
+    "keep-searching."
+)
 
 
 @app.command()
 def generate(
-    objectives: Annotated[list[str], typer.Argument(metavar="OBJECTIVE...", help=_OBJECTIVES, default_factory=list)],
+    objectives: Annotated[
+        list[str], typer.Argument(metavar="OBJECTIVE...", help=_OBJECTIVES, default_factory=list, show_default=False)
+    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the scenario files.")],
     ship: Annotated[str, typer.Option("--ship", metavar="SHIP", help="A path or a shipped name.")] = "islander",
     people: Annotated[int, typer.Option(metavar="N", help="The size of the crowd.")] = 60,
