@@ -154,7 +154,14 @@ def test_https_needs_a_trusted_certificate_for_that_very_host(store, tmp_path):
             with pytest.raises(InputError, match="certificate is not trusted"):
                 send(store, lrs)
         assert server.requests == []
+        certificate.write_text(f"Skolens nøkkel\n{certificate.read_text()}", encoding="utf-16", newline="\r\n")
         assert send(store, Lrs(endpoint, ca_file=certificate)).delivered == 4
+
+
+def test_an_empty_ca_file_does_not_fall_back_on_the_systems_authorities(store, server, tmp_path):
+    (tmp_path / "ca.pem").touch()
+    with pytest.raises(InputError, match="holds no certificate"):
+        choose_lrs(store, server.lrs.endpoint, ca_file=tmp_path / "ca.pem")
 
 
 def test_an_address_is_read_as_people_paste_it():

@@ -20,6 +20,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from files.errors import InputError
+from files.text import read_text
 
 XAPI_VERSION = "1.0.3"
 _BATCH = 50  # statements
@@ -67,9 +68,11 @@ class Lrs:
 
     def tls_context(self) -> ssl.SSLContext:
         try:
-            return ssl.create_default_context(cafile=self.ca_file)
-        except OSError as error:
-            raise InputError(f"{self.ca_file}: cannot be read as certificates. Give a PEM file.") from error
+            # What stands between the certificates of a PEM file is passed over, but must be ASCII.
+            pem = (read_text(self.ca_file).encode("ascii", "ignore").decode() or " ") if self.ca_file else None
+            return ssl.create_default_context(cadata=pem)
+        except ssl.SSLError as error:
+            raise InputError(f"{self.ca_file}: holds no certificate. Give one in PEM (Base64) form.") from error
 
     def _opener(self) -> urllib.request.OpenerDirector:
         """It has no handler for redirects, which would take the password to wherever they point."""
