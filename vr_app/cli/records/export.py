@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from files.errors import InputError
-from files.output import replacing, set_aside
+from files.output import set_aside
 from files.text import read_text
 from vr_app.cli.records.opening import StoreFolder, User, open_records
 from vr_app.cli.terminal import progress_bar, tell, tell_if_moved
@@ -48,14 +48,15 @@ def export(
         raise InputError(f"{file}: must end in .csv for a table, or in .json or .jsonl for xAPI statements.")
     if not is_table and (table or excel):
         raise InputError(f"{file}: --table and --excel are for a .csv file. Leave them out, or rename the file.")
-    with open_records(store, user) as records, replacing(file) as scratch:
+    with open_records(store, user) as records:
+        person = None if person is None else records.people.get(person).id
         if home_page is not None:
             xapi.set_home_page(records, home_page)
-        if is_table:
-            count = tables.write_table(records, scratch, tables.Table(table or "attempts"), person, excel)
-        else:
-            count = xapi.write_statements(records, scratch, person)
         tell_if_moved(set_aside(file))
+        if is_table:
+            count = tables.write_table(records, file, tables.Table(table or "attempts"), person, excel)
+        else:
+            count = xapi.write_statements(records, file, person)
     tell(f"Wrote {count} {'row' if is_table else 'statement'}{'s' * (count != 1)} to {file}, which is not encrypted.")
 
 
