@@ -24,6 +24,11 @@ def ask(page, folder, question, width=1100):
     return json.loads(html.unescape(re.search("<pre>(.*?)</pre>", dump, re.DOTALL)[1]))
 
 
+def seconds_to_draw(page, folder):
+    """From the request for the page until its scripts have run and it is laid out."""
+    return ask(page, folder, "(page.body.offsetHeight, page.defaultView.performance.now())") / 1000
+
+
 def printed(page, folder):
     """The bytes of the PDF."""
     _chromium(folder, f"--print-to-pdf={folder / 'printed.pdf'}", "--no-pdf-header-footer", page.as_uri())

@@ -6,6 +6,8 @@ from tests.rigs.drill import HALL
 from training.assessment import assess
 from training.bots.rehearsal import rehearse
 from training.generator import OBJECTIVES, Choices, generate
+from training.generator.plots import PLOTS
+from training.records.history.proposals import PRACTICE
 
 
 def _saved(lesson, folder):
@@ -18,7 +20,20 @@ def test_each_role_gets_a_lesson_that_the_good_trainee_passes_and_the_careless_o
     scenarios = [_saved(lesson, tmp_path) for lesson in generate(list(OBJECTIVES), Choices(people=2), seed=3)]
 
     roles = [scenario.role.name for scenario in scenarios]
-    assert roles == ["firefighter", "cabin-searcher", "stair-guide", "muster-leader", "first-aider"]
+    assert roles == [
+        "firefighter",
+        "cabin-searcher",
+        "stair-guide",
+        "muster-leader",
+        "first-aider",
+        "stair-guide",
+        "cabin-searcher",
+    ]
+    assessed = {
+        subject: {objective.competence for objective in scenario.lesson.objectives}
+        for subject, scenario in zip(PLOTS, scenarios, strict=True)
+    }
+    assert all(code in assessed.get(subject, assessed["fight-fire"]) for code, subject in PRACTICE.items())
     assert assess(rehearse(scenarios[1])).score == 1
     assert assess(rehearse(scenarios[1], "careless", until=60)).passed is False
 
