@@ -150,5 +150,5 @@ def _result(finding: Finding) -> ObjectiveResult:
     objective, value = finding.objective, None if finding.value is None else float(finding.value)
     return ObjectiveResult(
         *(objective.text, objective.competence, finding.verdict.value, objective.metric, value, finding.evidence),
-        *(objective.weight, objective.critical, finding.of_the_team),
+        *(objective.weight, objective.critical, finding.of_the_team, finding.metric),
     )

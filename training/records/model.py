@@ -41,6 +41,7 @@ class ObjectiveResult(msgspec.Struct, frozen=True):
     weight: float = 1.0
     critical: bool = False
     of_the_team: bool = False
+    measure: str = ""  # in words, such as "Time from the alarm to safety: 41 s (at most 60 s)"
 
 
 class Attempt(msgspec.Struct, frozen=True, kw_only=True):

@@ -153,7 +153,7 @@ function compare(chosen) {
   };
   const finding = (attempt, text) => {
     const found = attempt.objectives?.find(objective => objective.text === text);
-    return found ? `${found.of_the_team ? "The team's: " : ""}${found.verdict}. ${found.evidence}` : "";
+    return found ? `${found.of_the_team ? "The team's: " : ""}${found.verdict}. ${found.evidence}\n${found.measure}`.trim() : "";
   };
   const objectives = new Set(pair.flatMap(attempt => attempt.objectives ?? []).map(objective => objective.text));
   $("#comparison tbody").replaceChildren(...[

@@ -65,6 +65,8 @@ def show(attempt: AttemptId, store: StoreFolder = None, user: User = None) -> No
     for each in details.objectives:
         whose = "The team's objective" if each.of_the_team else "Objective"
         print(f"{whose} ({each.competence}): {each.text.rstrip('.')}: {each.verdict}. {each.evidence}")
+        if each.measure:
+            print(f"  {each.measure}")
     for amendment in result.amendments:
         print(f"{local_time(amendment.at)}, {author_of(amendment, names)}. {describe(amendment)}")
     if not standing.signature:
