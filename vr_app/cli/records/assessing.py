@@ -1,25 +1,18 @@
 """The commands that list attempts, and sign, override and follow them up."""
 
-import csv
-import sys
-from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 import typer
 
 from files.errors import InputError
-from files.output import as_text
 from vr_app.cli.records.opening import StoreFolder, User, open_records
+from vr_app.cli.records.printing import print_csv
 
 AttemptId = Annotated[str, typer.Argument(metavar="ATTEMPT", help="An attempt's id, or the start of it.")]
 Whose = Annotated[str | None, typer.Option("--for", metavar="ID", help="Only this person's.")]
 _By = Annotated[str | None, typer.Option(metavar="ID", help="The instructor. Default: whoever signs in.")]
 
 _COLUMNS = ("attempt", "ended", "id", "name", "scenario", "role", "result", "score", "overridden", "signed_by")
-
-
-def print_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    csv.writer(sys.stdout, lineterminator="\n").writerows([header, *(map(as_text, row) for row in rows)])
 
 
 def attempts(

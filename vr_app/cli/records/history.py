@@ -9,8 +9,9 @@ import typer
 
 from files.errors import InputError
 from files.output import replacing, set_aside
-from vr_app.cli.records.assessing import AttemptId, Whose, print_csv
+from vr_app.cli.records.assessing import AttemptId, Whose
 from vr_app.cli.records.opening import StoreFolder, User, open_records
+from vr_app.cli.records.printing import print_csv
 from vr_app.cli.terminal import tell, tell_if_moved
 
 _Page = Annotated[Path, typer.Option("--out", metavar="FILE.html", help="The page, or a folder for it.")]

@@ -1,16 +1,13 @@
 """`records import`, `people`, `add-person` and `change-person`."""
 
-import csv
-import io
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from files.errors import InputError
-from files.output import as_text
 from vr_app.cli.records.opening import StoreFolder, User, open_records
+from vr_app.cli.records.printing import print_csv
 from vr_app.cli.terminal import tell
 
 _PersonId = Annotated[str, typer.Argument(metavar="ID", help="Such as a student number.")]
@@ -47,10 +44,7 @@ def people(store: StoreFolder = None, user: User = None) -> None:
     else:
         with open_records(store, user) as records:
             listed = records.people.all()
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")  # so that any name survives into a file, and back through `import`
-    rows = [("id", "name", "role"), *listed]
-    csv.writer(sys.stdout, lineterminator="\n").writerows(map(as_text, row) for row in rows)
+    print_csv(("id", "name", "role"), listed)
 
 
 def add_person(
