@@ -68,6 +68,10 @@ class Attempts:
         text = self._database.value("SELECT details FROM details WHERE attempt = ?", self.get(attempt).id)
         return msgspec.json.decode(text, type=Details)
 
+    def was_shared(self, attempt: str) -> bool:
+        """Whether others have an attempt at the same drill."""
+        return bool(self._database.value("SELECT count(*) > 1 FROM attempts WHERE drill = ?", self.get(attempt).drill))
+
     def has_files(self, attempt: str) -> bool:
         return self._bundles.path(self.get(attempt).drill).exists()
 

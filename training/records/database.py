@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from files.errors import InputError
-
-DATABASE = "records.db"
+from training.records.passphrases import PassphraseError, normal
 
 _PATIENCE = 60.0  # s, for another writer
 _PRAGMAS = ("foreign_keys = ON", "secure_delete = ON", "synchronous = EXTRA", "temp_store = MEMORY")
@@ -29,20 +28,34 @@ _MENDS = {
 }
 
 
-def connect(path: Path, passphrase: str | None = None) -> sqlite3.Connection:
-    """The one place where a store's database is opened."""
-    return sqlite3.connect(path, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
+def _driver(cipher: bool) -> Any:
+    """SQLCipher's module has the interface of sqlite3, but classes of its own. A plain store never loads it."""
+    if not cipher:
+        return sqlite3
+    import sqlcipher3
+
+    return sqlcipher3
 
 
 class Database:
     """Any thread may use it, and they take turns. It knows nothing of who may see what."""
 
-    def __init__(self, path: Path, passphrase: str | None = None) -> None:
-        self.path = path
+    def __init__(self, path: Path, passphrase: str | None = None, *, cipher: bool = False) -> None:
+        """`cipher` opens even a plain file with SQLCipher."""
         self.lock = threading.RLock()
+        self.open(path, passphrase, cipher=cipher)
+
+    def open(self, path: Path, passphrase: str | None, *, cipher: bool = False) -> None:
+        """The one place where a store's database is opened. After `close`, it may be another."""
+        self.path, self.passphrase = path, passphrase
+        self._driver = _driver(cipher or bool(passphrase))
         with self._explained():
-            self.connection = connect(path, passphrase)
+            self.connection: sqlite3.Connection = self._driver.connect(
+                str(path), timeout=_PATIENCE, isolation_level=None, check_same_thread=False
+            )
         try:
+            if passphrase:
+                self._unlock(passphrase)
             for pragma in _PRAGMAS:
                 self.run(f"PRAGMA {pragma}")
         except BaseException:
@@ -75,6 +88,21 @@ class Database:
         """The block sees one state of the store. It must not write."""
         return self._transaction("BEGIN")
 
+    def _unlock(self, passphrase: str) -> None:
+        self.run("PRAGMA cipher_log_level = NONE")  # or it tells standard error of each page that it cannot read
+        quoted = normal(passphrase).replace("'", "''")  # a pragma takes no parameters
+        self.run(f"PRAGMA key = '{quoted}'")
+        with self._explained():
+            try:
+                self.connection.execute("SELECT count(*) FROM sqlite_master").fetchall()
+            except self._driver.Error as error:
+                if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+                    raise PassphraseError(
+                        f"{self.path.parent}: the passphrase is wrong, and nothing was changed. Try again. "
+                        "If you are sure of it, the records are damaged: restore a backup."
+                    ) from None
+                raise
+
     @contextlib.contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
         with self.lock:
@@ -94,7 +122,7 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.Error as error:
+        except self._driver.Error as error:
             if mend := _MENDS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
                 raise InputError(f"{self.path}: {mend}") from error
             raise

@@ -8,19 +8,22 @@ from files.errors import InputError
 from files.home import data_folder
 from training.records.access import Access
 from training.records.attempts import Attempts
-from training.records.bundles import Bundles
+from training.records.bundles import FILES_KEY, Bundles
 from training.records.credentials import Credentials
-from training.records.database import DATABASE, Database
+from training.records.database import Database
+from training.records.layout import ENCRYPTED_DATABASE, UNFINISHED, database_in, sweep
 from training.records.outbox import Outbox
 from training.records.people import People
+from training.records.passphrases import PassphraseError
+from training.records.presence import Presence
 from training.records.schema import migrate
 
 
 class Store:
     """Each change is on the disk when its call returns. Any thread may use it."""
 
-    def __init__(self, folder: Path, database: Database, bundles: Bundles) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, database: Database, bundles: Bundles, presence: Presence) -> None:
+        self.folder, self.presence = folder, presence
         # These two ask no questions. They are for this package's own work, after it has asked `access`.
         self.database, self.bundles = database, bundles
         self.access = Access(database)
@@ -37,6 +40,16 @@ class Store:
 
     def close(self) -> None:
         self.database.close()
+        self.presence.close()
+
+    @property
+    def encrypted(self) -> bool:
+        return self.database.passphrase is not None
+
+    def refuse_inside(self, path: Path) -> None:
+        """For a file that is about to be written. In here, it would escape encryption and erasure."""
+        if path.resolve().is_relative_to(self.folder.resolve()):
+            raise InputError(f"{path}: lies in the folder of the records. Choose a place outside it.")
 
     def writing(self) -> contextlib.AbstractContextManager[None]:
         """Makes one transaction of several changes."""
@@ -62,13 +75,21 @@ def store_folder(given: Path | None = None) -> Path:
 
 def has_store(folder: Path | None = None) -> bool:
     try:
-        return (store_folder(folder) / DATABASE).exists()
+        return database_in(store_folder(folder)).exists()
     except OSError as error:
         raise InputError(f"{store_folder(folder)}: cannot be read: {error.strerror}.") from error
 
 
+def is_encrypted(folder: Path | None = None) -> bool:
+    """Whether `open_store` needs a passphrase."""
+    return has_store(folder) and database_in(store_folder(folder)).name == ENCRYPTED_DATABASE
+
+
 def open_store(folder: Path | None = None, passphrase: str | None = None) -> Store:
-    """Creates the store if there is none, and brings an older one up to date. Nobody is signed in."""
+    """Creates the store if there is none, and brings an older one up to date. Nobody is signed in.
+
+    Only an encrypted store looks at the passphrase.
+    """
     folder = store_folder(folder)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -76,10 +97,27 @@ def open_store(folder: Path | None = None, passphrase: str | None = None) -> Sto
         raise InputError(
             f"{folder}: cannot be used as a folder for records: {error.strerror}. Choose another with --store."
         ) from error
-    database = Database(folder / DATABASE, passphrase)
-    try:
+    with contextlib.ExitStack() as opened:
+        presence = opened.enter_context(contextlib.closing(Presence(folder)))
+        if not is_encrypted(folder):
+            passphrase = None
+        elif not passphrase:
+            raise PassphraseError(f"{folder}: these records are encrypted. Give their passphrase.")
+        database = opened.enter_context(contextlib.closing(Database(database_in(folder), passphrase)))
         migrate(database)
-    except BaseException:
-        database.close()
-        raise
-    return Store(folder, database, Bundles(folder, passphrase))
+        store = Store(folder, database, Bundles(folder), presence)
+        store.bundles.key = store.setting(FILES_KEY)
+        _finish_rewriting(store)
+        opened.pop_all()
+    return store
+
+
+def _finish_rewriting(store: Store) -> None:
+    """After a change of encryption that was cut short."""
+    if not (store.folder / UNFINISHED).exists():
+        return
+    with store.writing():  # so that nobody is filing a drill
+        try:
+            sweep(store.folder, store.bundles.suffix)
+        except OSError as error:
+            raise InputError(f"{error.filename}: is left over, and cannot be deleted: {error.strerror}.") from error

@@ -1,0 +1,118 @@
+"""Erasing one person from a store's bytes. Other people keep their results."""
+
+import re
+from typing import NamedTuple
+
+import msgspec
+
+from files.errors import InputError
+from training.records.layout import remove
+from training.records.model import Person, Role
+from training.records.store import Store
+
+ERASED = "(erased)"
+
+_THEIR_DRILLS = "SELECT drill FROM attempts WHERE person = ?1"
+_TEAM_MATES = f"SELECT id FROM attempts WHERE person != ?1 AND drill IN ({_THEIR_DRILLS})"
+
+
+class Erasure(NamedTuple):
+    """What goes with a person."""
+
+    person: Person
+    attempts: int
+    team_drills: int  # whose debrief and recording the others lose too
+    amendments: int  # of other people's results, which stand without an author
+    statements_sent: int  # to a learning record store, which still has them
+
+
+def preview(store: Store, person: str) -> Erasure:
+    """Changes nothing, and refuses what `erase` would refuse."""
+    with store.database.reading():
+        store.access.require_instructor("erase a person")
+        found = store.people.get(person)
+        _keep_an_instructor(store, found)
+        counted = (
+            "attempts WHERE person = ?1",
+            f"(SELECT DISTINCT drill FROM attempts WHERE id IN ({_TEAM_MATES}))",
+            "amendments JOIN attempts ON attempts.id = amendments.attempt WHERE author = ?1 AND person != ?1",
+            "outbox JOIN attempts ON attempts.id = outbox.attempt WHERE person = ?1 AND sent IS NOT NULL",
+        )
+        return Erasure(found, *(store.database.value(f"SELECT count(*) FROM {rows}", found.id) for rows in counted))
+
+
+def erase(store: Store, person: str) -> Erasure:
+    """The files go before the rows, so if this is cut short the person is still listed, and can be erased again."""
+    database = store.database
+    with store.writing():
+        erasure = preview(store, person)
+        found = erasure.person
+        name = re.compile(rf"(?<!\w){re.escape(found.name)}(?!\w)", re.IGNORECASE)
+        _forget_in_statements(store, found)
+        _forget_in_amendments(store, found, name)
+        _forget_in_details(store, found, name)
+        _remove_files(store, found)
+        database.run("DELETE FROM failed_sign_ins WHERE name IN (?, ?)", found.id, found.name)
+        database.run("DELETE FROM people WHERE id = ?", found.id)
+    # secure_delete has zeroed the rows. This also rids the pages of stale copies from when they were split.
+    database.run("VACUUM")
+    return erasure
+
+
+def _keep_an_instructor(store: Store, person: Person) -> None:
+    holders = {holder: store.people.get(holder).role for holder in store.credentials.holders()}
+    if holders.pop(person.id, None) == Role.INSTRUCTOR and Role.INSTRUCTOR not in holders.values():
+        raise InputError(
+            f'"{person.id}" is the only instructor with a password. Give another instructor one, and then erase them.'
+        )
+
+
+def _remove_files(store: Store, person: Person) -> None:
+    """Also those of no attempt, which a killed program may have left, and which may be this person's."""
+    others = store.database.rows(f"SELECT drill FROM attempts EXCEPT {_THEIR_DRILLS}", person.id)
+    kept = {store.bundles.path(drill) for (drill,) in others}
+    try:
+        remove([path for path in store.bundles.folder.glob("*") if path not in kept])
+    except OSError as error:
+        raise InputError(f"{error.filename}: cannot be deleted: {error.strerror}. Mend that, and try again.") from error
+
+
+def _forget_in_statements(store: Store, person: Person) -> None:
+    """Those that wait are made anew by the next export. Those that were sent keep their ids, so none goes twice."""
+    touched = f"attempt IN ({_TEAM_MATES} UNION SELECT attempt FROM amendments WHERE author = ?1)"
+    store.database.run(f"DELETE FROM outbox WHERE sent IS NULL AND {touched}", person.id)
+    store.database.run(f"UPDATE outbox SET statement = '', error = '' WHERE {touched}", person.id)
+
+
+def _forget_in_amendments(store: Store, person: Person, name: re.Pattern[str]) -> None:
+    """A namesake's own results are left alone: there the name means them."""
+    query = """SELECT number, amendments.attempt, text, owner, name FROM amendments
+        JOIN attempts ON attempts.id = amendments.attempt JOIN people ON people.id = person"""
+    for number, attempt, text, owner, trainee in store.database.rows(query):
+        named = trainee != person.name
+        in_text = named and name.search(text)
+        in_owner = owner.casefold() == person.id.casefold() or (named and name.search(owner))
+        if in_text or in_owner:
+            values = "" if in_text else text, "" if in_owner else owner, number
+            store.database.run("UPDATE amendments SET text = ?, owner = ? WHERE number = ?", *values)
+            store.database.run("DELETE FROM outbox WHERE sent IS NULL AND attempt = ?", attempt)
+            store.database.run("UPDATE outbox SET statement = '', error = '' WHERE attempt = ?", attempt)
+
+
+def _forget_in_details(store: Store, person: Person, name: re.Pattern[str]) -> None:
+    query = f"SELECT attempt, details FROM details WHERE attempt IN ({_TEAM_MATES})"
+    for attempt, text in store.database.rows(query, person.id):
+        details = msgspec.json.decode(text)
+        details["summary"] = _without(name, details["summary"])
+        for objective in details["objectives"]:
+            objective["evidence"] = _without(name, objective["evidence"])
+        text = msgspec.json.encode(details).decode()
+        store.database.run("UPDATE details SET details = ? WHERE attempt = ?", text, attempt)
+
+
+def _without(name: re.Pattern[str], value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _without(name, each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_without(name, each) for each in value]
+    return name.sub(ERASED, value) if isinstance(value, str) else value
