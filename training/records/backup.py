@@ -13,8 +13,8 @@ from pathlib import Path
 from files.errors import InputError
 from files.output import replacing, set_aside
 from training.records.archive import BACKUP, check_label, write_label
-from training.records.database import Database
-from training.records.layout import BUNDLES, DATABASE, ENCRYPTED_DATABASE, flush
+from training.records.database import DATABASE, Database
+from training.records.layout import BUNDLES, ENCRYPTED_DATABASE, flush
 from training.records.presence import Presence
 from training.records.store import Store, has_store, open_store
 

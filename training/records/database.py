@@ -14,6 +14,8 @@ from typing import Any
 from files.errors import InputError
 from training.records.passphrases import PassphraseError, normal
 
+DATABASE = "records.db"
+
 _PATIENCE = 60.0  # s, for another writer
 _PRAGMAS = ("foreign_keys = ON", "secure_delete = ON", "synchronous = EXTRA", "temp_store = MEMORY")
 _DAMAGED = "is damaged, or holds no records. Restore a backup, or choose another folder with --store."

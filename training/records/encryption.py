@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 from files.errors import InputError
 from training.records.bundles import FILES_KEY, Bundles, new_key
-from training.records.database import Database
-from training.records.layout import DATABASE, ENCRYPTED_DATABASE, NEXT_DATABASE, UNFINISHED, flush, sweep
+from training.records.database import DATABASE, Database
+from training.records.layout import ENCRYPTED_DATABASE, NEXT_DATABASE, UNFINISHED, flush, sweep
 from training.records.passphrases import checked_new
 from training.records.store import Store
 

@@ -25,6 +25,17 @@ class Erasure(NamedTuple):
     amendments: int  # of other people's results, which stand without an author
     statements_sent: int  # to a learning record store, which still has them
 
+    def describe(self) -> list[str]:
+        """For whoever must confirm it."""
+        counts = {
+            "Their attempts, with debriefs and recordings": self.attempts,
+            "Team drills whose debrief and recording the others lose too": self.team_drills,
+            "Their signatures and amendments on others' results, which stand without a name": self.amendments,
+            "Statements already sent, which the learning record store keeps": self.statements_sent,
+        }
+        heading = f'This erases {self.person.name} ("{self.person.id}"), with their profile and password.'
+        return [heading, *(f"{what}: {count}" for what, count in counts.items() if count)]
+
 
 def preview(store: Store, person: str) -> Erasure:
     """Changes nothing, and refuses what `erase` would refuse."""

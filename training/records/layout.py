@@ -8,7 +8,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-DATABASE = "records.db"
+from training.records.database import DATABASE
+
 ENCRYPTED_DATABASE = "records.encrypted.db"
 NEXT_DATABASE = "records.next.db"
 BUNDLES = "drills"  # a folder
