@@ -11,6 +11,7 @@ import pyrage
 from files.errors import InputError
 from files.output import make_room, replacing, set_aside
 from training.records.archive import EXPORT, check_label, write_label
+from training.records.model import Details
 from training.records.passphrases import PassphraseError, checked_new, normal
 from training.records.store import Store
 
@@ -67,10 +68,15 @@ def _records(store: Store, person: str) -> dict[str, object]:
         "profile": store.people.profile(person),
         "instructors": {author: names[author] for author in sorted(authors)},
         "attempts": [
-            {"attempt": each, "details": store.attempts.details(each.id), "amendments": amendments.get(each.id, [])}
+            {"attempt": each, "details": _details(store, each.id), "amendments": amendments.get(each.id, [])}
             for each in store.attempts.all(person)
         ],
     }
+
+
+def _details(store: Store, attempt: str) -> Details:
+    details = store.attempts.details(attempt)
+    return msgspec.structs.replace(details, summary={}) if store.attempts.was_shared(attempt) else details
 
 
 def _add_files(store: Store, drill: str, archive: zipfile.ZipFile, folder: str) -> None:

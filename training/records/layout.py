@@ -1,7 +1,7 @@
 """The files in a store's folder, and which of them count.
 
-If the encrypted database exists, it is the store. Each key gives the drills' files a suffix of its own. So a store can be
-written again beside itself, one renaming or deletion chooses between the two, and the loser is swept away.
+If the encrypted database exists, it is the store. Each key gives the drills' files a suffix of its own. So a store can
+be written again beside itself, one renaming or deletion chooses between the two, and the loser is swept away.
 """
 
 import os

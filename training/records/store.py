@@ -13,8 +13,8 @@ from training.records.credentials import Credentials
 from training.records.database import Database
 from training.records.layout import ENCRYPTED_DATABASE, UNFINISHED, database_in, sweep
 from training.records.outbox import Outbox
-from training.records.people import People
 from training.records.passphrases import PassphraseError
+from training.records.people import People
 from training.records.presence import Presence
 from training.records.schema import migrate
 

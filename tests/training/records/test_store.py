@@ -78,7 +78,7 @@ def test_an_attempt_whose_files_cannot_be_read_is_not_filed(store, tmp_path):
     with pytest.raises(InputError, match=r"gone\.html: cannot be read"):
         store.attempts.add(attempt(), files={"debrief.html": tmp_path / "gone.html"})
     assert store.attempts.all() == []
-    assert list(store.bundles.folder.iterdir()) == []
+    assert list(store.bundles.folder.glob("*")) == []
 
 
 def test_the_start_of_an_id_must_name_one_attempt(store):

@@ -2,7 +2,7 @@
 
 import typer
 
-from vr_app.cli.records import assessing, export, filing, history, people
+from vr_app.cli.records import assessing, export, filing, history, people, safety
 
 app = typer.Typer(help="Keep trainees' records.", no_args_is_help=True, rich_markup_mode=None)
 app.command("import")(people.import_)
@@ -21,3 +21,11 @@ app.command()(history.history)
 app.command()(history.due)
 app.command()(history.refresher)
 app.command()(history.drill_log)
+app.command()(safety.encrypt)
+app.command()(safety.passphrase)
+app.command()(safety.decrypt)
+app.command()(safety.backup)
+app.command()(safety.restore)
+app.command()(safety.export_person)
+app.command()(safety.open_export)
+app.command()(safety.erase)

@@ -5,8 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from vr_app.cli.records.secret import read_secret
+
 if TYPE_CHECKING:
     from training.records.store import Store
+
+PASSPHRASE = "MUSTERDECK_PASSPHRASE"
 
 StoreFolder = Annotated[
     Path | None, typer.Option("--store", metavar="DIR", help="The folder of records. Default: in your data folder.")
@@ -19,7 +23,7 @@ User = Annotated[
 
 def open_records(folder: Path | None, user: str | None = None) -> "Store":
     """Unlocked, and signed in to if it needs that. Use it in a `with`."""
-    from training.records.store import open_store
+    from training.records.store import is_encrypted, open_store
 
-    store = open_store(folder)
+    store = open_store(folder, read_secret("The records' passphrase", PASSPHRASE) if is_encrypted(folder) else None)
     return store  # noqa: RET504

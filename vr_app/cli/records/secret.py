@@ -1,0 +1,25 @@
+"""Passphrases and passwords. None is ever an argument, which other users and the shell's history would see."""
+
+import getpass
+import os
+import sys
+from pathlib import Path
+
+from files.errors import InputError
+from files.text import read_text
+
+
+def read_secret(what: str, variable: str, *, twice: bool = False) -> str:
+    """From the environment variable, or the file that `variable`_FILE names, or else the terminal."""
+    if given := os.environ.get(variable):
+        return given
+    if file := os.environ.get(f"{variable}_FILE"):
+        return read_text(Path(file)).strip()
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise InputError(
+            f"{what} is needed, and there is no terminal to ask in. Set {variable}, or name a file in {variable}_FILE."
+        )
+    typed = getpass.getpass(f"{what}: ")
+    if twice and getpass.getpass("Once more: ") != typed:
+        raise InputError("The two differ, so nothing was changed. Try again.")
+    return typed
