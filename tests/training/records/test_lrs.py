@@ -196,8 +196,10 @@ def test_another_address_does_not_inherit_the_user(store):
 
 
 def test_the_command_queues_at_sea_and_delivers_in_port(store, server, tmp_path):
+    file = tmp_path / "password.txt"
+
     def run(*arguments, password="pässword"):
-        environment = os.environ | {"MUSTERDECK_LRS_PASSWORD": password}
+        environment = os.environ | {"MUSTERDECK_LRS_PASSWORD": password, "MUSTERDECK_LRS_PASSWORD_FILE": str(file)}
         return musterdeck("records", "send", *arguments, "--store", store.folder, env=environment)
 
     server.login, server.mishaps = "key:pässword", [server.lose_reply]
@@ -205,7 +207,7 @@ def test_the_command_queues_at_sea_and_delivers_in_port(store, server, tmp_path)
     assert (at_sea.returncode, "Still queued: 4" in at_sea.stdout) == (1, True)
     wrong = run(password="wrong")
     assert (wrong.returncode, "refuses access" in wrong.stderr) == (2, True)
-    (tmp_path / "password.txt").write_bytes("pässword\r\n".encode("utf-8-sig"))
-    assert run("--lrs-password-file", tmp_path / "password.txt", password="wrong").returncode == 0
+    file.write_bytes("pässword\r\n".encode("utf-8-sig"))
+    assert run(password="").returncode == 0
     assert set(server.statements) == ids(store)
     assert "pässword".encode() not in store.database.path.read_bytes()

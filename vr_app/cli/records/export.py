@@ -1,8 +1,6 @@
 """`records export` and `records send`: the records for a spreadsheet, or for a learning record store."""
 
 import dataclasses
-import getpass
-import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -12,8 +10,8 @@ import typer
 
 from files.errors import InputError
 from files.output import set_aside
-from files.text import read_text
 from vr_app.cli.records.opening import StoreFolder, User, open_records
+from vr_app.cli.records.secret import read_secret
 from vr_app.cli.terminal import progress_bar, tell, tell_if_moved
 
 _PASSWORD = "MUSTERDECK_LRS_PASSWORD"
@@ -67,7 +65,6 @@ def send(
     lrs_user: Annotated[
         str | None, typer.Option(metavar="KEY", help=f"Its user or key. The password is asked for, or in {_PASSWORD}.")
     ] = None,
-    lrs_password_file: Annotated[Path | None, typer.Option(metavar="FILE", help="A file with that password.")] = None,
     ca_file: Annotated[Path | None, typer.Option(metavar="FILE", help="Trust this authority (PEM) for it.")] = None,
     home_page: HomePage = None,
     store: StoreFolder = None,
@@ -79,24 +76,12 @@ def send(
     with open_records(store, user) as records:
         with records.writing():
             lrs = xapi.choose_lrs(records, address, lrs_user, ca_file)
-            if lrs_password_file and not lrs.user:
-                raise InputError("--lrs-password-file needs a user. Give --lrs-user too.")
             if home_page is not None:
                 xapi.set_home_page(records, home_page)
         if lrs.user:
-            lrs = dataclasses.replace(lrs, password=_password(lrs_password_file))
+            lrs = dataclasses.replace(lrs, password=read_secret("The learning record store's password", _PASSWORD))
         with progress_bar("Sending") as report:
             delivery = xapi.send(records, lrs, report if sys.stderr.isatty() else lambda _: None)
     print(delivery)
     if delivery.waiting:
         raise typer.Exit(_STILL_QUEUED)
-
-
-def _password(file: Path | None) -> str:
-    if file:
-        return read_text(file).strip()
-    if _PASSWORD in os.environ:
-        return os.environ[_PASSWORD]
-    if not sys.stdin.isatty():
-        raise InputError(f"The learning record store needs a password. Set {_PASSWORD}, or give --lrs-password-file.")
-    return getpass.getpass("The learning record store's password: ")
