@@ -54,8 +54,8 @@ def restore(path: Path, folder: Path, passphrase: str | None = None, *, replace:
     if has_store(folder) and not replace:
         raise InputError(f"{folder}: already holds records. Choose another folder, or add --replace to set them aside.")
     try:
-        if not has_store(folder) and folder.exists() and any(folder.iterdir()) and not replace:
-            raise InputError(f"{folder}: is not empty. Choose a new folder, or add --replace to set this one aside.")
+        if not has_store(folder) and folder.exists() and any(folder.iterdir()):
+            raise InputError(f"{folder}: holds no records, but is not empty. Choose a new folder, or rename this one.")
         folder = folder.resolve()
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".restoring-") as aside:

@@ -82,6 +82,7 @@ class Bundles:
         with replacing(self.path(drill)) as scratch:
             scratch.write_bytes(packed)
             flush(scratch)
+        flush(self.folder)
 
     def read(self, drill: str) -> bytes:
         """The bytes of the ZIP file."""

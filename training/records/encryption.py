@@ -58,8 +58,6 @@ def _copy_bundles(old: Bundles, new: Bundles, progress: Progress | None) -> None
         new.write(drill, old.read(drill))
         if progress:
             progress(done / len(drills))
-    if drills:
-        flush(new.folder)
 
 
 def _copy_database(store: Store, passphrase: str | None, key: str | None) -> None:

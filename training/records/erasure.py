@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from files.errors import InputError
-from training.records.layout import remove
+from training.records.layout import bundles_in, remove
 from training.records.model import Person, Role
 from training.records.store import Store
 
@@ -83,7 +83,7 @@ def _remove_files(store: Store, person: Person) -> None:
     others = store.database.rows(f"SELECT drill FROM attempts EXCEPT {_THEIR_DRILLS}", person.id)
     kept = {store.bundles.path(drill) for (drill,) in others}
     try:
-        remove([path for path in store.bundles.folder.glob("*") if path not in kept])
+        remove([path for path in bundles_in(store.folder) if path not in kept])
     except OSError as error:
         raise InputError(f"{error.filename}: cannot be deleted: {error.strerror}. Mend that, and try again.") from error
 

@@ -5,6 +5,7 @@ be written again beside itself, one renaming or deletion chooses between the two
 """
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,14 +16,22 @@ NEXT_DATABASE = "records.next.db"
 BUNDLES = "drills"  # a folder
 UNFINISHED = "unfinished"  # present while there may be two of everything
 
+# Finished or still under its scratch name. The folder may hold its owner's own files too, which are never deleted.
+_BUNDLE = re.compile(r"\.?[A-Za-z0-9-]+(\.\d+)?\.bundle|\.?[A-Za-z0-9-]+\.[0-9a-f]{12}(\.\d+)?\.age")
+
 
 def database_in(folder: Path) -> Path:
     return folder / ENCRYPTED_DATABASE if (folder / ENCRYPTED_DATABASE).exists() else folder / DATABASE
 
 
+def bundles_in(folder: Path) -> list[Path]:
+    """Under any key."""
+    return [path for path in (folder / BUNDLES).glob("*") if _BUNDLE.fullmatch(path.name)]
+
+
 def sweep(folder: Path, suffix: str) -> None:
     """Removes what a change of encryption has left over. `suffix` is that of the drills' files that count."""
-    losers = [path for path in (folder / BUNDLES).glob("*") if path.name.partition(".")[2] != suffix]
+    losers = [path for path in bundles_in(folder) if path.name.partition(".")[2] != suffix]
     for name in {DATABASE, NEXT_DATABASE} - {database_in(folder).name}:
         losers += folder / name, folder / f"{name}-journal"
     remove(losers)

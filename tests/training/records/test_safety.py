@@ -287,3 +287,13 @@ def test_the_last_instructor_with_a_password_cannot_be_erased(store):
     store.credentials.set_hash(CHIEF.id, "hash")
     with pytest.raises(InputError, match="only instructor"):
         erase(store, CHIEF.id)
+
+
+def test_files_that_are_not_the_stores_are_never_deleted_or_moved(store, tmp_path):
+    (own := store.bundles.folder / "plan.toml").write_text("mine")
+    encrypt(store, OLD)
+    erase(store, ONE.id)
+    back_up(store, tmp_path / "b.zip")
+    with pytest.raises(InputError, match="not empty"):
+        restore(tmp_path / "b.zip", own.parent, OLD, replace=True)
+    assert own.read_text() == "mine"
