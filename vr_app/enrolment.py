@@ -94,6 +94,11 @@ class Enrolment:
             filed = drill.file(store, people, remark)
         for sentence in (*map(str, filed), *drill.unmatched(people)):
             self.notify(sentence)
+        if filed and store.encrypted:
+            self.notify(
+                f"The records' copy is encrypted. The results, debrief, recording and any film in {folder} are not, "
+                "and show a team's names. Delete that folder if they must not stay."
+            )
 
 
 def _key(profile: Profile) -> str:

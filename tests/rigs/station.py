@@ -52,6 +52,14 @@ class Instructor(Drill):
         self.screen.xdotool("click", 1)
         self.wait_frames(3)
 
+    def type(self, label, text):
+        """Into the field with this label, in place of what it holds."""
+        self.click(f"##{label}")
+        self.screen.xdotool("key", "ctrl+a")
+        self.wait_frames(4)
+        self.screen.xdotool("type", "--delay", 1, text)
+        self.until(lambda: self._frame["typed"].get(f"##{label}") == str(text), "the typing", 600)
+
     def wait_frames(self, count):
         last = self._frame["number"] + count
         self.until(lambda: self._frame["number"] >= last or self.process.poll() is not None, "more frames", 600)
@@ -76,13 +84,15 @@ def _run_spied_on(seen):
     from vr_app.cli import main
     from vr_app.station.toolkit import imgui
 
-    frame, render = {"number": 0, "items": {}}, imgui.render
+    frame, render = {"number": 0, "items": {}, "typed": {}}, imgui.render
 
     def watched(widget):
         def call(*arguments, **named):
             answer = widget(*arguments, **named)
             label = next(argument for argument in arguments if isinstance(argument, str))
             frame["items"][label] = [*imgui.get_item_rect_min(), *imgui.get_item_rect_max()]
+            if isinstance(answer, tuple) and isinstance(answer[1], str):
+                frame["typed"][label] = answer[1]
             return answer
 
         return call

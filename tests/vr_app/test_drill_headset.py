@@ -16,6 +16,8 @@ from tests.rigs.station import station
 from tests.rigs.wire import vest_wire
 from tests.sim.behaviour.trials import only
 from tests.support import ROOT
+from training.records.model import Person
+from training.records.store import open_store
 from vr_app.settings import load_settings
 
 VALIDATION = {"XR_ENABLE_API_LAYERS": "XR_APILAYER_LUNARG_core_validation", "XR_CORE_VALIDATION_EXPORT_TYPE": "text"}
@@ -230,8 +232,10 @@ def test_a_killed_runtime_ends_the_drill_with_results_and_a_silent_vest(runtime,
     assert wire.messages[-1] == Stop()
 
 
-def test_the_station_starts_pauses_and_ends_a_drill_in_the_headset(runtime, tmp_path):
-    arguments = "station", hall_scenario(tmp_path), "--start", "headset", "--vest", "off"
+def test_the_station_starts_pauses_ends_and_files_a_drill_in_the_headset(runtime, tmp_path):
+    with open_store() as store:
+        store.people.add(Person("007", "Trainee One"))
+    arguments = "station", hall_scenario(tmp_path), "--start", "headset", "--vest", "off", "--trainee", "007"
     environment = runtime.environment | VALIDATION
     with station(runtime.monitor, tmp_path, *arguments, environment=environment, python=runtime.python) as instructor:
         instructor.until(lambda: health_bar(runtime.monitor.picture()).any(), "the trainee's view", 600)
@@ -240,6 +244,6 @@ def test_the_station_starts_pauses_and_ends_a_drill_in_the_headset(runtime, tmp_
         instructor.click("Pause")
         instructor.sees("Resume")
         instructor.click("End")
-        instructor.sees("The drill is over")
+        assert "Filed for Trainee One" in instructor.sees("The drill is over")
     assert "The drill was ended at the station." in instructor.said
     assert "VALID_ERROR" not in instructor.said

@@ -27,7 +27,9 @@ AutopilotFlag = Annotated[bool, typer.Option("--autopilot", help="Let the progra
 def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Shows typer the fields of each parameter that is a dataclass, and gives the command the dataclass."""
     declared = inspect.signature(command).parameters
-    groups = {name: type(each.default) for name, each in declared.items() if dataclasses.is_dataclass(each.default)}
+    groups: dict[str, Any] = {
+        name: type(each.default) for name, each in declared.items() if dataclasses.is_dataclass(each.default)
+    }
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
     flat = inspect.Signature([one for name in declared for one in members.get(name, {name: declared[name]}).values()])
 

@@ -1,5 +1,6 @@
 """`musterdeck station`."""
 
+import contextlib
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +8,8 @@ from typing import Annotated
 import typer
 
 from files.errors import InputError
+from vr_app.cli.flags import with_flag_groups
+from vr_app.cli.records.filing import RecordFlags
 from vr_app.cli.terminal import QualityChoice
 from vr_app.cli.wearer import Cap, Heat, Impact, VestSpec, Wearer, WearerName
 
@@ -25,6 +28,7 @@ _Quality = Annotated[QualityChoice | None, typer.Option(case_sensitive=False, he
 _Out = Annotated[Path, typer.Option(metavar="DIR", help="Where each drill gets a folder for its results.")]
 
 
+@with_flag_groups
 def station(
     scenario: _Scenario = None,
     start: _Start = None,
@@ -35,6 +39,7 @@ def station(
     impact: Impact = None,
     cap: Cap = None,
     out: _Out = Path("results"),
+    records: RecordFlags = RecordFlags(),
 ) -> None:
     """Open the instructor's window, to prepare, watch, change and replay drills."""
     if start and scenario is None:
@@ -50,7 +55,9 @@ def station(
 
     level = quality.value if quality else load_settings().quality
     state = Station(scenario, vest)
-    with caching(cache_folder()):
+    named = contextlib.nullcontext() if records.trainee is None else records.enrolled()  # else the tab opens them
+    with caching(cache_folder()), named as enrolment:
+        state.records, state.enrolment = records.store, enrolment
         loaded = None if scenario is None else load_scenario(scenario)
         if start and loaded:
             state.ask(Start(loaded, start.value))

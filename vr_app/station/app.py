@@ -14,12 +14,13 @@ from vr_app.cli.drill import dated_folder
 from vr_app.cli.terminal import tell
 from vr_app.display import ClosedError, UnavailableError
 from vr_app.drill import Options, Restart, run_drill
+from vr_app.ending import UNWRITTEN
 from vr_app.settings import load_settings
 from vr_app.station.display import StationDisplay, open_station
 from vr_app.station.listening import listening
 from vr_app.station.panels import make_panels
 from vr_app.station.session import Session
-from vr_app.station.station import Replay, Start, Station
+from vr_app.station.station import Errand, Replay, Start, Station
 from vr_app.voice.replay import recorded_hearing
 from vr_app.waiting import Made, Progress, Unseen, Waiter
 
@@ -83,10 +84,24 @@ def _serve(display: StationDisplay, station: Station, options: Options) -> tuple
         request, station.request = station.request, None
         if isinstance(request, Replay):
             _replay(request, station, display)
+        elif isinstance(request, Errand):
+            _run_errand(request, station, display)
         elif request and request.player == "headset":
             return 0, request
         elif request and (status := _drill(request, station, options, display, display)) > _FAILED:
             return status, None
+
+
+def _run_errand(errand: Errand, station: Station, display: StationDisplay) -> None:
+    def work(progress: Progress) -> str | None:
+        progress.begin(errand.doing)
+        return errand.work()
+
+    try:
+        if (news := display.wait_for(work)) is not None:
+            station.news = news
+    except InputError as error:
+        station.news = str(error)
 
 
 def _drill(start: Start, station: Station, options: Options, display: StationDisplay | None, waiter: Waiter) -> int:
@@ -99,6 +114,11 @@ def _drill(start: Start, station: Station, options: Options, display: StationDis
         trainee=start.player != "none",
         out=dated_folder(options.out),
     )
+    of_filing: list[str] = []
+    if station.enrolment and start.player == "headset":
+        options = dataclasses.replace(
+            options, enrolment=dataclasses.replace(station.enrolment, notify=of_filing.append)
+        )
     if display:
         display.present("Boarding the passengers")
     rescued: list[Path] = []
@@ -117,10 +137,10 @@ def _drill(start: Start, station: Station, options: Options, display: StationDis
     finally:
         gc.unfreeze()  # what was to last for the drill is garbage now
     station.last_results = rescued[0] if rescued else options.out
-    ending = "A fault or a lost headset cut the drill short" if status else "The drill is over"
+    ending = "A fault or a lost headset cut the drill short" if status not in (0, UNWRITTEN) else "The drill is over"
     ending = "The drill's disk is full" if rescued else ending
-    station.news = f"{ending}. Its results are in {station.last_results}."
-    return status
+    station.news = " ".join((f"{ending}. Its results are in {station.last_results}.", *of_filing))
+    return _FAILED if status == UNWRITTEN and not rescued else status  # unfiled, which the news tells of
 
 
 def _open(folder: Path, progress: Progress) -> Recording:

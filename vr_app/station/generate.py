@@ -54,6 +54,8 @@ class Generate:
         return station.session is None
 
     def draw(self, station: Station) -> None:
+        if station.proposed is not None:
+            self._objectives, station.proposed = set(station.proposed), None
         if self._order and self._order.lessons.done():
             done, self._order = self._order.lessons, None
             self._lessons = done.result()

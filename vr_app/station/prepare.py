@@ -120,6 +120,9 @@ class Prepare:
             self._awaits_headset = False
         if (player := fields.choice("Played by", self._player, PLAYERS)) != self._player:
             self._player, self._awaits_headset = player, False
+        if station.enrolment and (person := station.enrolment.person):
+            filed = "This drill is filed" if self._player == "headset" else "Only a drill in the headset is filed"
+            fields.remark(f"{filed} for {person.name}.")
         for device in devices:
             imgui.text_colored(_LAMPS[device.ready], str(device))
             if imgui.begin_item_tooltip():

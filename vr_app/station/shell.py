@@ -135,7 +135,9 @@ class Shell:
         imgui.begin_child("tabs", size)
         if imgui.begin_tab_bar("tabs"):
             for panel in [panel for panel in self._panels if panel.is_offered(self.station)]:
-                chosen, self._fresh = imgui.TabItemFlags_.set_selected.value if self._fresh else 0, False
+                chosen = 0
+                if self._fresh or self.station.turn_to == panel.title:
+                    chosen, self._fresh, self.station.turn_to = imgui.TabItemFlags_.set_selected.value, False, None
                 if imgui.begin_tab_item(panel.title, None, chosen)[0]:
                     imgui.begin_child(panel.title)
                     self._show_panel(panel)

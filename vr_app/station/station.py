@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from sim.commands import Command
 from sim.scenario.model import Scenario
@@ -11,6 +11,9 @@ from sim.ship.model import Point
 from vr_app.replay.export import Export
 from vr_app.station.readiness import Readiness
 from vr_app.station.session import Session
+
+if TYPE_CHECKING:
+    from vr_app.enrolment import Enrolment
 
 Player = Literal["none", "bot", "headset"]
 
@@ -41,21 +44,32 @@ class Replay:
     at: float = 0.0
 
 
+class Errand(NamedTuple):
+    """Slow work between drills. No panel is drawn meanwhile, so it may change their state."""
+
+    doing: str
+    work: Callable[[], str | None]  # gives the news, if there is any
+
+
 class Station:
     def __init__(self, scenario: str | None = None, vest: str = "auto") -> None:
         self.scenario, self.vest = scenario, vest  # as named on the command line
         self.readiness = Readiness()
         self.session: Session | None = None  # None between drills
-        self.request: Start | Replay | None = None
+        self.request: Start | Replay | Errand | None = None
         self.picking: Pick | None = None
         self.results = Path("results")  # where each drill gets its folder
         self.last_results: Path | None = None  # the folder of the drill that ended, or was replayed, last
         self.quality = "auto"  # of a film's pictures
         self.export: Export | None = None  # a film in the making, which outlasts the replay that it is of
         self.news = ""  # a line at the foot of the window
+        self.records: Path | None = None  # their folder, if it is not the usual one
+        self.enrolment: Enrolment | None = None  # of the trainee whose drills in the headset are filed
+        self.proposed: list[str] | None = None  # objectives, for the Generate tab to take up
+        self.turn_to: str | None = None  # the title of a tab that is to come to the front
         self.in_mirror = False  # the window closes with the drill, so no request can be met
 
-    def ask(self, request: Start | Replay) -> None:
+    def ask(self, request: Start | Replay | Errand) -> None:
         """Ends the session, if there is one. The request is met once this frame is drawn."""
         self.request = request
         if self.session:

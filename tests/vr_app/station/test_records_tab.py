@@ -1,0 +1,117 @@
+"""The Records tab in a real window, from an empty folder to an encrypted store."""
+
+import csv
+from pathlib import Path
+from urllib.request import url2pathname
+
+import pytest
+
+from tests.rigs.drill import drill, hall_scenario
+from tests.rigs.screen import xvfb
+from tests.rigs.station import station
+from training.records.store import open_store
+
+ROSTER = "id,name,role\n007,Trainee One,trainee\n008,Trainee ##Two,trainee\ni1,Instructor One,instructor\n"
+PASSPHRASE = "keel-and-mast"
+
+
+@pytest.fixture
+def browser(tmp_path):
+    """A program that notes the address that it is to open."""
+    (program := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > "{tmp_path}/opened"\n')
+    program.chmod(0o755)
+    return program
+
+
+def test_an_instructor_keeps_the_records_at_the_station(tmp_path, browser):
+    (tmp_path / "earlier").mkdir()
+    with drill(hall_scenario(tmp_path / "earlier"), "--vest", "off", "--quality", "low", "--duration", 1) as earlier:
+        assert earlier.status() == 0, earlier.said
+    (tmp_path / "r.csv").write_text(ROSTER)
+    folder, flags = tmp_path / "store", ("--vest", "off", "--store", tmp_path / "store")
+
+    with (
+        xvfb(tmp_path / "screen", (800, 640)) as screen,
+        station(
+            screen, tmp_path, "station", *flags, environment={"BROWSER": str(browser), "HOME": str(tmp_path)}
+        ) as user,
+    ):
+
+        def click(*labels):
+            for label in labels:
+                user.click(label)
+
+        def opened(label):
+            (note := tmp_path / "opened").write_text("")
+            user.click(label)
+            return Path(url2pathname(user.until(note.read_text, "the browser").strip().removeprefix("file://")))
+
+        def type_twice(label, place, secret):
+            user.type(f"{label}##{place}", secret)
+            user.type(f"Once more##{place}", secret)
+
+        user.wait_frames(3)
+        click("Records", "Start the records")
+        user.type("Roster", "~/r.csv")
+        user.click("Import")
+        user.sees("Trainee ##Two")
+        click("##people 0", "Trains next")
+        user.sees("Trainee One trains next")
+
+        click("Attempts", "File a drill afterwards")
+        user.type("Results", "~/earlier/out")
+        click("File it", "File a drill afterwards", "##attempts 0", "Sign", "Signature", "Another result")
+        user.type("Score", "85%")
+        user.click("Override")
+        user.sees("An override needs a reason")
+        user.type("Reason", "Saw it")
+        click("Override", "Another result", "Corrective action")
+        user.type("Action", "Walk it")
+        user.click("Add the action")
+        assert "Walk it" in opened("Drill log").read_text()
+        debrief = opened("Open the debrief")
+        assert debrief.read_bytes() == (earlier.out / "debrief.html").read_bytes()
+
+        user.click("Progress")
+        assert "Saw it" in opened("Open the history").read_text()
+        user.click("Propose lessons")
+        user.sees("Generate lessons")
+        click("Records", "Export", "Write the file")
+        user.sees("Rows: 1")
+        (row,) = csv.DictReader((user.out / "attempts.csv").read_text("utf-8-sig").splitlines())
+        assert (row["id"], row["score"], row["override_reason"]) == ("007", "0.85", "Saw it")
+        assert "Instructor One" in row["signed_by"]
+
+        click("Safety", "Encryption")
+        type_twice("Passphrase", "records", PASSPHRASE)
+        user.click("Encrypt")
+        user.sees("encrypted with that passphrase")
+        user.click("Make a backup")
+        user.type("Backup", "~/b.zip")
+        user.click("Back up")
+        user.sees("the same passphrase")
+        click("Make a backup", "Encryption", "Erase a person", "See what would go", "Erase for good")
+        assert "Trainee One trains next" in user.sees("trains next"), "not without the id"
+        user.type("Their id", "007")
+        user.click("Erase for good")
+        user.sees("Erased.")
+        assert not debrief.exists()
+        with open_store(folder, PASSPHRASE) as store:
+            assert (store.people.find("007"), store.attempts.all()) == (None, [])
+
+        user.click("Restore a backup")
+        user.type("Backup##restore", "~/b.zip")
+        user.type("Passphrase##restore", PASSPHRASE)
+        click("Set the present records aside", "Restore")
+        user.sees("Restored.")
+
+        user.click("Lock")
+        user.type("Passphrase", "wrong")
+        user.click("Unlock")
+        user.sees("passphrase is wrong")
+        user.type("Passphrase", PASSPHRASE)
+        user.click("Unlock")
+        user.click("People")
+        user.sees("Trainee One")
+        screen.close_window("Musterdeck")
+        assert user.status() == 0, user.said

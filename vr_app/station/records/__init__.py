@@ -1,0 +1,1 @@
+"""The Records tab. Only `tab.py` is loaded until somebody opens it."""
