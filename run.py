@@ -38,7 +38,9 @@ _WAYLAND = ("libwayland-client0", "libwayland-cursor0", "libwayland-egl1", "libx
 _GRAPHICS = _OPENGL + _X11 + _WAYLAND
 _SCREEN_RIGS = ("xvfb", "xauth", "xdotool", "gcc", "libc6-dev", "iproute2", "util-linux", "debian-archive-keyring")
 _VEST_RIGS = ("make", "gcc-avr", "avr-libc", "libsimavr-dev", "libelf-dev", "dbus-daemon")
-_TEST_RIGS = (*_SCREEN_RIGS, *_VEST_RIGS, "chromium")
+_TEST_RIGS = (*_SCREEN_RIGS, *_VEST_RIGS, "chromium", "slapd")
+# The tests start their own OpenLDAP. Left without a configuration, the system's does not start.
+_NO_DIRECTORY_SERVER = "echo slapd slapd/no_configuration boolean true | debconf-set-selections"
 
 _WITHOUT_GRAPHICS = (
     "--help",
@@ -129,7 +131,10 @@ def _install_system_packages(packages: Sequence[str]) -> None:
     root = os.geteuid() == 0
     if root or _succeeds(["sudo", "-n", "true"]):
         _tell(f"Installing system packages: {' '.join(missing)}")
-        apt = [*([] if root else ["sudo", "-n"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+        as_root = [*([] if root else ["sudo", "-n"]), "env", "DEBIAN_FRONTEND=noninteractive"]
+        apt = [*as_root, "apt-get", "-qq"]
+        if "slapd" in missing:
+            _set_up([*as_root, "sh", "-c", _NO_DIRECTORY_SERVER])
         _set_up([*apt, "update"])
         if _set_up([*apt, "-o", "DPkg::Lock::Timeout=120", "install", "-y", "--no-install-recommends", *missing]):
             return
