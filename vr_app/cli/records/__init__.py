@@ -2,7 +2,7 @@
 
 import typer
 
-from vr_app.cli.records import assessing, export, filing, history, people, safety
+from vr_app.cli.records import assessing, export, filing, history, people, safety, signing_in
 
 app = typer.Typer(help="Keep trainees' records.", no_args_is_help=True, rich_markup_mode=None)
 app.command("import")(people.import_)
@@ -29,3 +29,5 @@ app.command()(safety.restore)
 app.command()(safety.export_person)
 app.command()(safety.open_export)
 app.command()(safety.erase)
+app.command()(signing_in.password)
+app.command()(signing_in.directory)

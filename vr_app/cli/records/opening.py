@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from files.errors import InputError
 from vr_app.cli.records.secret import read_secret
 
 if TYPE_CHECKING:
@@ -26,4 +27,14 @@ def open_records(folder: Path | None, user: str | None = None) -> "Store":
     from training.records.store import is_encrypted, open_store
 
     store = open_store(folder, read_secret("The records' passphrase", PASSPHRASE) if is_encrypted(folder) else None)
-    return store  # noqa: RET504
+    try:
+        if store.access.needs_sign_in:
+            if user is None:
+                raise InputError(f"{store.folder}: these records need a sign-in. Add --user ID.")
+            from training.records.sign_in.accounts import sign_in
+
+            sign_in(store, user, read_secret(f"The password of {user}", "MUSTERDECK_PASSWORD"))
+    except BaseException:
+        store.close()
+        raise
+    return store
