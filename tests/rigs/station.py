@@ -82,8 +82,10 @@ def station(screen, folder, *arguments, environment=None, python=(sys.executable
 
 def _run_spied_on(seen):
     from vr_app.cli import main
+    from vr_app.station import display
     from vr_app.station.toolkit import imgui
 
+    display._IDLE_BEAT = 0.005  # each click and each letter waits for frames
     frame, render = {"number": 0, "items": {}, "typed": {}}, imgui.render
 
     def watched(widget):

@@ -55,7 +55,7 @@ class Restoring:
             raise InputError("The backup would take the place of these records. Tick the box if you mean that.")
         office.close()
         earlier = backup.restore(file, office.folder, passphrase, replace=self._replace)
-        office.store = open_store(office.folder, passphrase)
+        office.store, self._replace = open_store(office.folder, passphrase), False
         return "Restored." + (f" The earlier records are now in {earlier}." if earlier else "")
 
 
