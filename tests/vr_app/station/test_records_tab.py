@@ -1,4 +1,4 @@
-"""The Records tab in a real window, from an empty folder to an encrypted store."""
+"""The Records tab in a real window, from an empty folder to an encrypted store that needs a sign-in."""
 
 import csv
 from pathlib import Path
@@ -12,7 +12,7 @@ from tests.rigs.station import station
 from training.records.store import open_store
 
 ROSTER = "id,name,role\n007,Trainee One,trainee\n008,Trainee ##Two,trainee\ni1,Instructor One,instructor\n"
-PASSPHRASE = "keel-and-mast"
+PASSWORD, PASSPHRASE = "hull-frame-9", "keel-and-mast"
 
 
 @pytest.fixture
@@ -49,6 +49,11 @@ def test_an_instructor_keeps_the_records_at_the_station(tmp_path, browser):
         def type_twice(label, place, secret):
             user.type(f"{label}##{place}", secret)
             user.type(f"Once more##{place}", secret)
+
+        def sign_in(person, password):
+            user.type("Id", person)
+            user.type("Password", password)
+            user.click("Sign in")
 
         user.wait_frames(3)
         click("Records", "Start the records")
@@ -105,13 +110,26 @@ def test_an_instructor_keeps_the_records_at_the_station(tmp_path, browser):
         click("Set the present records aside", "Restore")
         user.sees("Restored.")
 
+        for row, name in ((2, "Instructor One"), (1, "Trainee ##Two")):
+            click("People", f"##people {row}", "Sign-in")
+            type_twice("Password", "new", PASSWORD)
+            user.click("Set the password")
+            user.sees(f"{name} has that password")
         user.click("Lock")
         user.type("Passphrase", "wrong")
         user.click("Unlock")
         user.sees("passphrase is wrong")
         user.type("Passphrase", PASSPHRASE)
         user.click("Unlock")
-        user.click("People")
-        user.sees("Trainee One")
+        sign_in("008", "wrong")
+        user.sees("password is wrong")
+        sign_in("008", PASSWORD)
+        user.sees("Signed in as Trainee ##Two")
+        click("People")
+        assert not [text for text in user.shown if "One" in text or text == "Import"]
+        user.click("Attempts")
+        user.sees("No attempts are filed yet")
+        user.click("Sign out")
+        user.sees("need a sign-in")
         screen.close_window("Musterdeck")
         assert user.status() == 0, user.said

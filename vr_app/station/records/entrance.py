@@ -1,6 +1,7 @@
-"""The way into the records, and out: starting them, and their passphrase."""
+"""The way into the records, and out: starting them, their passphrase, and the sign-in."""
 
-from training.records.store import has_store, is_encrypted, open_store
+from training.records.sign_in.accounts import sign_in
+from training.records.store import Store, has_store, is_encrypted, open_store
 from vr_app.station import fields
 from vr_app.station.records.office import Office, View
 from vr_app.station.records.safety import Restoring
@@ -10,7 +11,7 @@ from vr_app.station.toolkit import imgui
 class Entrance:
     def __init__(self, office: Office) -> None:
         self._office, self._restoring = office, Restoring(office)
-        self._secret = ""
+        self._name = self._secret = ""
 
     def look(self) -> None:
         """Goes as far as it can without asking."""
@@ -22,6 +23,10 @@ class Entrance:
         office = self._office
         if office.store:
             fields.remark(f"The records in {office.folder} need a sign-in.")
+            self._name = fields.words("Id", self._name)
+            self._secret = fields.secret("Password", self._secret)
+            if _is_entered("Sign in"):
+                office.do("Signing in", self._sign_in)
             return
         if is_encrypted(office.folder):
             fields.remark(f"The records in {office.folder} are encrypted.")
@@ -48,6 +53,12 @@ class Entrance:
     def _open(self) -> str:
         office, passphrase, self._secret = self._office, self._secret, ""
         office.store = office.store or open_store(office.folder, passphrase)
+        return ""
+
+    def _sign_in(self, store: Store) -> str:
+        password, self._secret = self._secret, ""
+        sign_in(store, self._name, password)
+        self._name = ""
         return ""
 
 

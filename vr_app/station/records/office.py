@@ -11,6 +11,7 @@ from files.errors import InputError
 from training.records.history.progress import Progress, everyones_progress, refresher_days
 from training.records.history.results import Result
 from training.records.model import Person
+from training.records.sign_in.accounts import directory_of
 from training.records.store import Store, store_folder
 from vr_app.station.station import Errand, Station
 
@@ -27,6 +28,7 @@ class View(NamedTuple):
     results: list[Result]  # newest first
     refresher_days: int
     encrypted: bool
+    directory: str | None  # its address
 
 
 class Office:
@@ -94,8 +96,18 @@ class Office:
         leads, names = store.access.only() is None, store.people.names()
         labels: dict[str | None, str] = {None: "Everybody"}
         labels |= ((each.id, f"{each.name} ({each.id})") for each in people)
+        directory = found.url if (found := directory_of(store)) else None
         self.view = View(
-            store.access.user, leads, people, names, labels, progress, results, refresher_days(store), store.encrypted
+            store.access.user,
+            leads,
+            people,
+            names,
+            labels,
+            progress,
+            results,
+            refresher_days(store),
+            store.encrypted,
+            directory,
         )
 
 

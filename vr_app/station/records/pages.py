@@ -10,6 +10,7 @@ from vr_app.station.records.office import Office, View
 from vr_app.station.records.people import People
 from vr_app.station.records.progress import Standings
 from vr_app.station.records.safety import Safety
+from vr_app.station.records.signing_in import SigningIn
 from vr_app.station.station import Station
 from vr_app.station.toolkit import imgui
 
@@ -37,7 +38,9 @@ class Pages:
         if self._read_after != office.station.last_results:
             self._read_after = office.station.last_results
             self._read_again()
-        self._pages = self._pages or [page(office) for page in (People, Attempts, Standings, Exporting, Safety)]
+        self._pages = self._pages or [
+            page(office) for page in (People, Attempts, Standings, Exporting, SigningIn, Safety)
+        ]
         self._draw_head(view)
         if imgui.begin_tab_bar("records"):
             for page in self._pages:
