@@ -95,7 +95,7 @@ class Office:
             self.station.enrolment = None
         leads, names = store.access.only() is None, store.people.names()
         labels: dict[str | None, str] = {None: "Everybody"}
-        labels |= ((each.id, f"{each.name} ({each.id})") for each in people)
+        labels |= ((each.id, f"{each.name} ({each.id})".replace("##", "# #")) for each in people)  # imgui's mark
         directory = found.url if (found := directory_of(store)) else None
         self.view = View(
             store.access.user,
