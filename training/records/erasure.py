@@ -59,7 +59,7 @@ def erase(store: Store, person: str) -> Erasure:
         erasure = preview(store, person)
         found = erasure.person
         name = re.compile(rf"(?<!\w){re.escape(found.name)}(?!\w)", re.IGNORECASE)
-        _forget_in_statements(store, found)
+        database.run("UPDATE outbox SET error = ''")  # a refusal may quote a statement, and so a name
         _forget_in_amendments(store, found, name)
         _forget_in_details(store, found, name)
         _remove_files(store, found)
@@ -88,26 +88,17 @@ def _remove_files(store: Store, person: Person) -> None:
         raise InputError(f"{error.filename}: cannot be deleted: {error.strerror}. Mend that, and try again.") from error
 
 
-def _forget_in_statements(store: Store, person: Person) -> None:
-    """Those that wait are made anew by the next export. Those that were sent keep their ids, so none goes twice."""
-    touched = f"attempt IN ({_TEAM_MATES} UNION SELECT attempt FROM amendments WHERE author = ?1)"
-    store.database.run(f"DELETE FROM outbox WHERE sent IS NULL AND {touched}", person.id)
-    store.database.run(f"UPDATE outbox SET statement = '', error = '' WHERE {touched}", person.id)
-
-
 def _forget_in_amendments(store: Store, person: Person, name: re.Pattern[str]) -> None:
     """A namesake's own results are left alone: there the name means them."""
-    query = """SELECT number, amendments.attempt, text, owner, name FROM amendments
+    query = """SELECT number, text, owner, name FROM amendments
         JOIN attempts ON attempts.id = amendments.attempt JOIN people ON people.id = person"""
-    for number, attempt, text, owner, trainee in store.database.rows(query):
+    for number, text, owner, trainee in store.database.rows(query):
         named = trainee != person.name
         in_text = named and name.search(text)
         in_owner = owner.casefold() == person.id.casefold() or (named and name.search(owner))
         if in_text or in_owner:
             values = "" if in_text else text, "" if in_owner else owner, number
             store.database.run("UPDATE amendments SET text = ?, owner = ? WHERE number = ?", *values)
-            store.database.run("DELETE FROM outbox WHERE sent IS NULL AND attempt = ?", attempt)
-            store.database.run("UPDATE outbox SET statement = '', error = '' WHERE attempt = ?", attempt)
 
 
 def _forget_in_details(store: Store, person: Person, name: re.Pattern[str]) -> None:

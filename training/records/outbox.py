@@ -1,4 +1,4 @@
-"""Statements on their way to a learning record store. One that was sent stays, so that it is never queued again."""
+"""The ids of statements on their way to a learning record store. One that was sent stays, so it never goes again."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,7 +11,6 @@ from training.records.model import now
 class Queued(NamedTuple):
     id: str  # the statement's
     attempt: str
-    statement: str  # JSON
     error: str = ""  # why it was last refused
 
 
@@ -21,17 +20,15 @@ class Outbox:
 
     def put(self, destination: str, statements: Iterable[Queued]) -> int:
         """Queues those whose ids are new to this destination, and counts them."""
-        query = "INSERT OR IGNORE INTO outbox (destination, id, attempt, statement) VALUES (?, ?, ?, ?)"
+        query = "INSERT OR IGNORE INTO outbox (destination, id, attempt) VALUES (?, ?, ?)"
         with self._database.writing():
             self._access.require_instructor("send statements")
-            return sum(self._database.run(query, destination, *each[:3]) for each in statements)
+            return sum(self._database.run(query, destination, each.id, each.attempt) for each in statements)
 
     def waiting(self, destination: str) -> list[Queued]:
         """Oldest first."""
         self._access.require_instructor("send statements")
-        query = (
-            "SELECT id, attempt, statement, error FROM outbox WHERE destination = ? AND sent IS NULL ORDER BY number"
-        )
+        query = "SELECT id, attempt, error FROM outbox WHERE destination = ? AND sent IS NULL ORDER BY number"
         return [Queued(*row) for row in self._database.rows(query, destination)]
 
     def mark_sent(self, destination: str, ids: Iterable[str]) -> None:

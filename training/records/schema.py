@@ -73,7 +73,6 @@ _FIRST = (
         destination TEXT NOT NULL,
         id TEXT NOT NULL,
         attempt TEXT NOT NULL REFERENCES attempts ON DELETE CASCADE,
-        statement TEXT NOT NULL,
         sent TEXT,
         error TEXT NOT NULL DEFAULT '',
         UNIQUE (destination, id))""",

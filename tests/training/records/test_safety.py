@@ -261,7 +261,8 @@ def test_an_erased_trainee_is_gone_from_the_bytes_and_the_others_keep_their_resu
     action = Amendment(attempt=others[1].id, kind=Kind.ACTION, author=CHIEF.id, text="Pair with trainee first.")
     store.attempts.amend(action)
     store.attempts.amend(Amendment(attempt=others[0].id, kind=Kind.ACTION, author=CHIEF.id, text="Go", owner=ONE.id))
-    store.outbox.put("lrs", [Queued("s1", theirs[0].id, ONE.id), Queued("s2", others[1].id, action.text)])
+    store.outbox.put("lrs", [Queued("s1", theirs[0].id), Queued("s2", others[1].id)])
+    store.outbox.mark_refused("lrs", "s2", f"400: {action.text}")
     shutil.copy(store.bundles.path("first"), store.bundles.folder / ".left-by-a-kill.1.bundle")
     assert erase(store, ONE.id.upper())[1:3] == (2, 1)
     assert traces(store.folder, ONE) == []
@@ -273,13 +274,14 @@ def test_an_erased_trainee_is_gone_from_the_bytes_and_the_others_keep_their_resu
 
 def test_an_erased_instructors_signatures_stand_and_no_statement_is_sent_again(store):
     signed = store.attempts.of_drill("second")[0].id
-    store.outbox.put("lrs", [Queued("sent", signed, CHIEF.name), Queued("waiting", signed, CHIEF.name)])
+    store.outbox.put("lrs", [Queued("sent", signed), Queued("waiting", signed)])
+    store.outbox.mark_refused("lrs", "waiting", f"400: {CHIEF.name}")
     store.outbox.mark_sent("lrs", ["sent"])
     assert erase(store, CHIEF.id).amendments == 1
     assert traces(store.folder, CHIEF) == []
     assert [(each.kind, each.author) for each in store.attempts.amendments(signed)] == [(Kind.SIGNATURE, None)]
-    store.outbox.put("lrs", [Queued("sent", signed, "anew"), Queued("waiting", signed, "anew")])
-    assert store.outbox.waiting("lrs") == [Queued("waiting", signed, "anew")]
+    store.outbox.put("lrs", [Queued("sent", signed), Queued("waiting", signed)])
+    assert store.outbox.waiting("lrs") == [Queued("waiting", signed)]
 
 
 def test_the_last_instructor_with_a_password_cannot_be_erased(store):

@@ -166,7 +166,7 @@ def test_the_last_instructor_with_a_password_stays_an_instructor(store):
 
 def test_a_statement_that_was_sent_is_not_queued_again(store):
     made = store.attempts.add(attempt())
-    first, second = Queued("s1", made.id, "{}"), Queued("s2", made.id, "{}")
+    first, second = Queued("s1", made.id), Queued("s2", made.id)
     store.outbox.put("lrs", [first])
     store.outbox.mark_sent("lrs", ["s1"])
     assert store.outbox.put("lrs", [first, second]) == 1

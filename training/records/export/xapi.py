@@ -126,7 +126,7 @@ def _queue(store: Store, destination: str) -> dict[str, list[Statement]]:
     """What waits, by attempt."""
     with store.writing():
         every = statements(store)
-        store.outbox.put(destination, (Queued(each["id"], attempt, "") for attempt in every for each in every[attempt]))
+        store.outbox.put(destination, (Queued(each["id"], attempt) for attempt in every for each in every[attempt]))
         waiting = {each.id for each in store.outbox.waiting(destination)}
     return {attempt: [each for each in of_attempt if each["id"] in waiting] for attempt, of_attempt in every.items()}
 
