@@ -128,7 +128,7 @@ class Roster:
 
     def _free_name(self, wanted: str, role: Role) -> str:
         taken = {member.name.casefold() for member in self.members}
-        name = _tidy(wanted)
+        name = tidy_name(wanted)
         stem = name[: wire.MOST_NAME - 4] or role.capitalize()
         numbered = (f"{stem} {number}" for number in itertools.count(2 if name else 1))
         return next(each for each in itertools.chain([name], numbered) if each and each.casefold() not in taken)
@@ -138,7 +138,7 @@ def _can_be_forgotten(member: Member) -> bool:
     return member.state == "away" and not member.has_boarded
 
 
-def _tidy(name: str) -> str:
+def tidy_name(name: str) -> str:
     """One short line, with nothing in it that a terminal would obey."""
     line = " ".join(unicodedata.normalize("NFC", name).split())
     kept = "".join(c for c in line if c in _JOINERS or not unicodedata.category(c).startswith("C"))

@@ -14,6 +14,7 @@ from tests.rigs.wire import vest_wire
 from tests.support import ROOT, musterdeck
 from training.recording import open_recording
 from training.records.model import Person, Role
+from training.records.sign_in.accounts import set_password, sign_in
 from training.records.store import open_store
 from vr_app.cli.wearer import Wearer
 from vr_app.enrolment import Enrolment
@@ -84,6 +85,32 @@ def test_a_host_files_itself_and_the_guests_whom_it_knows_by_name(store, tmp_pat
     assert filed == {"007": "Trainee One", "008": "Trainee Two"}
     assert '"Visitor" matches no one person' in host.said
     assert "Trainee Two" not in str(store.attempts.details(store.attempts.all("007")[0].id))
+
+
+def test_a_host_that_requires_a_sign_in_files_a_guest_as_who_they_proved_to_be(store, tmp_path):
+    set_password(store, "i1", "instructor-word")
+    sign_in(store, "i1", "instructor-word")
+    set_password(store, "008", "trainee-word")
+    store.people.put([ONE._replace(name=TWO.name)])
+    with parties(tmp_path) as start:
+        flags = "--require-sign-in", "--user", "i1", "--store", store.folder, "--wait-for", 1, "--duration", 2
+        host = start("host", hall_scenario(tmp_path), *flags, environment={"MUSTERDECK_PASSWORD": "instructor-word"})
+
+        def join(password, *arguments, role="trainee"):
+            environment = {"MUSTERDECK_PASSWORD": password}
+            return start("join", host.invitation(role), "--vest", "off", *arguments, environment=environment)
+
+        refused = {
+            "requires a sign-in": join("", "--name", "007"),
+            "password is wrong": join("trainee-word", "--sign-in", "007"),
+            "is an instructor's": join("trainee-word", "--sign-in", "008", role="instructor"),
+        }
+        for words, guest in refused.items():
+            assert (guest.status(), words in guest.said) == (2, True), guest.said
+        join("trainee-word", "--sign-in", "008", "--name", "007", "--quality", "low")
+        assert host.status() == 0, host.said
+    assert [each.person for each in store.attempts.all()] == ["008"]
+    assert "trainee-word" not in host.said
 
 
 def test_comfort_settings_follow_the_person_and_the_picture_quality_the_computer(store):

@@ -1,7 +1,6 @@
 """A recording's folder: its manifest, and a copy of each file that the scenario was read from."""
 
 import dataclasses
-import importlib.metadata
 import re
 import shutil
 import uuid
@@ -13,6 +12,7 @@ import msgspec
 
 from files.errors import InputError
 from files.output import replacing, write_text
+from files.report import product_version
 from files.sources import confined_to
 from files.text import read_text
 from sim.scenario.file import LARGEST_SEED, read_scenario
@@ -75,16 +75,9 @@ def write_folder(world: World, folder: Path) -> None:
         bool(world.team),
         uuid.uuid4().hex,
         datetime.now(UTC),
-        _version(),
+        product_version(),
     )
     write_text(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)).decode() + "\n")
-
-
-def _version() -> str:
-    try:
-        return importlib.metadata.version("musterdeck")
-    except importlib.metadata.PackageNotFoundError:  # run from a bare copy of the source
-        return ""
 
 
 def find_folder(given: Path) -> Path:

@@ -40,6 +40,7 @@ _Role = Annotated[
 _WaitFor = Annotated[
     int | None, typer.Option(metavar="N", help="Stay in the lobby until N guests have joined, and then start.")
 ]
+_RequireSignIn = Annotated[bool, typer.Option("--require-sign-in", help="Guests must sign in to your records.")]
 
 
 @with_flag_groups
@@ -58,6 +59,7 @@ def host(
     seed: Seed = None,
     voice: VoiceFlags = VoiceFlags(),
     records: RecordFlags = RecordFlags(),
+    require_sign_in: _RequireSignIn = False,
 ) -> None:
     """Run a team drill, and write the invitations to it."""
     seat.check(duration)
@@ -81,10 +83,12 @@ def host(
 
     plays = plays or role == RoleChoice.TRAINEE
     options = seat.options(display.value, duration, out or dated_folder(Path("results")), plays=plays)
-    with caching(cache_folder()), records.enrolled() as enrolment:
+    with caching(cache_folder()), records.enrolled(anyway=require_sign_in) as enrolment:
         options = dataclasses.replace(options, enrolment=enrolment)
         with making_what_lasts():
             loaded = load_scenario(scenario, seed)
         raise typer.Exit(
-            run_host(loaded, options, Hosting(listen, places, wait_for, name or options.name, post, wishes))
+            run_host(
+                loaded, options, Hosting(listen, places, wait_for, name or options.name, post, wishes, require_sign_in)
+            )
         )

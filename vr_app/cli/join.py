@@ -10,6 +10,7 @@ import typer
 from vr_app.cli.drill import DisplayChoice, DisplayFlag, Out, dated_folder
 from vr_app.cli.flags import SeatFlags, VoiceFlags, with_flag_groups
 from vr_app.cli.records.filing import RecordFlags
+from vr_app.cli.records.secret import read_secret
 from vr_app.cli.terminal import tell
 
 Name = Annotated[
@@ -20,6 +21,7 @@ Post = Annotated[str | None, typer.Option("--post", metavar="POST", help="The sc
 _Invitation = Annotated[str, typer.Argument(metavar="INVITATION", help="The host's line of text, or a file with it.")]
 _Duration = Annotated[float | None, typer.Option(metavar="S", help="Leave after this many simulated seconds aboard.")]
 _Seed = Annotated[int | None, typer.Option(metavar="N", help="Has no effect: the seed is the host's.")]
+_SignIn = Annotated[str | None, typer.Option(metavar="ID", help="Your id in the records of a host that requires it.")]
 
 
 @with_flag_groups
@@ -34,6 +36,7 @@ def join(
     out: Out = None,
     voice: VoiceFlags = VoiceFlags(),
     records: RecordFlags = RecordFlags(),
+    sign_in: _SignIn = None,
 ) -> None:
     """Join a team drill. The invitation makes you a trainee, an instructor or an observer."""
     seat.check(duration)
@@ -48,10 +51,12 @@ def join(
     if seed is not None:
         tell("--seed has no effect here, because the world is the host's.")
     with making_what_lasts():
+        from vr_app.team.doorkeeper import credentials
         from vr_app.team.joining import Joining, run_guest
 
+    proof = credentials(sign_in, read_secret(f"The password of {sign_in}", "MUSTERDECK_PASSWORD")) if sign_in else None
     folder = out or dated_folder(Path("results"), f"-guest-{os.getpid()}")  # a script may start several in one second
     options = seat.options(display.value, duration, folder)
     with caching(cache_folder()), records.enrolled() as enrolment:
         options = dataclasses.replace(options, enrolment=enrolment)
-        raise typer.Exit(run_guest(options, Joining(invited, name or options.name, post, wishes)))
+        raise typer.Exit(run_guest(options, Joining(invited, sign_in or name or options.name, post, wishes, proof)))

@@ -28,6 +28,7 @@ from vr_app.ending import UNWRITTEN, attempt
 from vr_app.interrupts import Interrupts, catch_interrupts
 from vr_app.seat import Options
 from vr_app.team.attending import Attendee, Seen
+from vr_app.team.doorkeeper import Doorkeeper
 from vr_app.team.handout import pack
 from vr_app.team.herald import Herald
 from vr_app.team.session import Team
@@ -49,11 +50,16 @@ class Hosting(NamedTuple):
     name: str
     post: str | None
     voice: VoiceWishes
+    require_sign_in: bool = False
 
 
 def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
     """Gives the program's exit status."""
     _check(scenario, hosting)
+    host: Host
+    door = None
+    if hosting.require_sign_in and options.enrolment:
+        door = Doorkeeper(options.enrolment.store, lambda: [member.name for member in host.lobby.members])
     with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
         try:
             attendee = Attendee(stack, options, hosting.voice)
@@ -76,8 +82,12 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
             name=hosting.name,
             post=hosting.post,
             recorded=hosting.voice.consent,
+            sign_in=door,
         )
+        known = door.known if door else {}  # the ids of those who have proved who they are, by their names
         stack.enter_context(host)
+        if options.enrolment and options.enrolment.person:
+            known[host.lobby.members[0].name] = options.enrolment.person.id
         try:
             with worker, _recording_voices(host, options.out / RECORDING):
                 lead = functools.partial(_lead, host, world.scenario, attendee, options, hosting, interrupts)
@@ -86,7 +96,6 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
                 host.set_paused(True)  # which silences the guests' vests while the results are written
         finally:
             stored = attendee.screen.wait_for(functools.partial(write_up, world, recorder, options.out, attendee.shown))
-        known = _known(host, options)
         print(describe(stored.summary))
         attendee.screen.wait_for(functools.partial(debrief_drill, stored.folder, interrupts.received))
         with contextlib.suppress(KeyboardInterrupt):
@@ -94,12 +103,6 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
         filed = file_attempts(options, attendee.screen, stored.folder, False, known)
     tell(f"The results are in {stored.folder}.")
     return (ending.status if ending else 0) if stored.as_asked and filed else UNWRITTEN
-
-
-def _known(host: Host, options: Options) -> dict[str, str]:
-    """The ids of those who have proved who they are, by their names in the drill."""
-    person = options.enrolment.person if options.enrolment else None
-    return {host.lobby.members[0].name: person.id} if person else {}
 
 
 def _check(scenario: Scenario, hosting: Hosting) -> None:

@@ -37,6 +37,7 @@ class Joining(NamedTuple):
     name: str
     post: str | None
     voice: VoiceWishes
+    sign_in: bytes | None = None  # for a host that requires one
 
 
 def run_guest(options: Options, joining: Joining) -> int:
@@ -90,7 +91,14 @@ def _connect(stack: contextlib.ExitStack, joining: Joining, progress: Progress) 
                 bar(share)
                 progress.share = share
 
-        guest = Guest(joining.invitation, joining.name, joining.post, recorded=joining.voice.consent, progress=report)
+        guest = Guest(
+            joining.invitation,
+            joining.name,
+            joining.post,
+            recorded=joining.voice.consent,
+            progress=report,
+            sign_in=joining.sign_in,
+        )
         return stack.enter_context(guest)
 
 
