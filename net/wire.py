@@ -6,6 +6,7 @@
     Ready                                       Lobby, and from then on Frame, Events, Relayed and each new Lobby
     Do, SetPaused, SetSpeed, Start, Choose      nothing, or Denied
     Remove, SetClosed                           likewise
+    Autopilot                                   nothing
     Speech                                      Relayed, to those who hear it
     Ping, each second from the Welcome on       Pong
     Goodbye                                     End, when the drill is over
@@ -75,6 +76,10 @@ class Fetch(_Message, frozen=True):
 
 class Ready(_Message, frozen=True):
     """The guest has the files. A trainee boards now."""
+
+
+class Autopilot(_Message, frozen=True):
+    """No person plays this trainee, so the result is nobody's."""
 
 
 class Do(_Message, frozen=True):
@@ -222,7 +227,7 @@ class End(_Message, frozen=True):
 
 
 Request = SetPaused | SetSpeed | Start | Choose | Remove | SetClosed
-FromGuest = Hello | Fetch | Ready | Do | Request | Speech | Ping | Goodbye
+FromGuest = Hello | Fetch | Ready | Autopilot | Do | Request | Speech | Ping | Goodbye
 FromHost = Welcome | Refusal | Lobby | Chunk | Frame | Events | Relayed | Denied | Pong | End
 
 

@@ -18,6 +18,7 @@ from sim.scenario.model import Scenario
 from sim.worker import Worker
 from sim.world import World
 from training.recording import RECORDING, Recorder
+from training.recording.folder import note_autopilot
 from vr_app.cli.terminal import progress_bar, tell, tell_if_moved
 from vr_app.debriefing import DEBRIEFING_FILES, debrief_drill
 from vr_app.display import ClosedError, Display, Supervised
@@ -71,6 +72,8 @@ def run_drill(
             boarding = display if waiter and isinstance(display, Waiter) else Unseen()
             size = int(options.trainee), SPARE if isinstance(display, Supervised) and options.mirror else 0
             world, recorder = boarding.wait_for(functools.partial(board, stack, scenario, options, size))
+            if options.trainee and seat.is_automatic:
+                note_autopilot(options.out / RECORDING, [0])
             interrupts.defer()
         except KeyboardInterrupt:
             tell(f"{interrupts.message} It had not begun, so there are no results.")
@@ -93,20 +96,17 @@ def run_drill(
         tell(f"The settings were not saved. {preferences.trouble}")
     print(describe(stored.summary))
     waiter.wait_for(functools.partial(debrief_drill, stored.folder, interrupts.received))
-    filed = file_attempts(seat.options, waiter, stored.folder, seat.is_automatic)
+    filed = file_attempts(seat.options, waiter, stored.folder)
     tell(f"The results are in {stored.folder}.")
     return (ending.status if ending else 0) if stored.as_asked and filed else UNWRITTEN
 
 
-def file_attempts(
-    options: Options, waiter: Waiter, folder: Path, automatic: bool, known: Mapping[str, str] | None = None
-) -> bool:
+def file_attempts(options: Options, waiter: Waiter, folder: Path, known: Mapping[str, str] | None = None) -> bool:
     """False if they were to be filed, and could not be. The title says so where a drill was not all the trainee's."""
     if options.enrolment is None:
         return True
-    remarks = ["played by the autopilot"] if automatic else []
-    remarks += [f"restarted at {options.restart.at:g} s"] if options.restart else []
-    return waiter.wait_for(functools.partial(options.enrolment.file, folder, ", ".join(remarks), known))
+    remark = f"restarted at {options.restart.at:g} s" if options.restart else ""
+    return waiter.wait_for(functools.partial(options.enrolment.file, folder, remark, known))
 
 
 def board(

@@ -170,6 +170,9 @@ class Guest:
     def remove(self, member: int) -> None:
         self._post(wire.Remove(member))
 
+    def declare_autopilot(self) -> None:
+        self._post(wire.Autopilot())
+
     def set_closed(self, closed: bool) -> None:
         self._post(wire.SetClosed(closed))
 

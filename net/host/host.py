@@ -122,6 +122,16 @@ class Host:
             self._hub.is_closed = closed
             self.lobby = self._hub.lobby
 
+    def declare_autopilot(self) -> None:
+        with self._lock:
+            self._hub.declare_autopilot(self._me)
+
+    @property
+    def autopiloted(self) -> frozenset[int]:
+        """The avatars that an autopilot has played."""
+        with self._lock:
+            return frozenset(self._hub.autopiloted)
+
     def finish(self, results: dict[str, Any]) -> None:
         """Sends the last frame and the results, which must be plain data, and waits for the guests to take them."""
         with self._lock:

@@ -36,6 +36,7 @@ class Hub:
         self._feed, self._snapshot, self._places = feed, first, len(first.avatars)
         self._bundle, self._bounds, self._encoder = Bundle(scenario), Bounds(scenario, self._places), FrameEncoder()
         self._fetchable = _FETCHES_OF_EACH * sum(file.size for file in self._bundle.manifest.files)
+        self.autopiloted: set[int] = set()  # avatars
         self.roster = Roster([post.name for post in scenario.posts], self._places)
         self.attendance = Attendance(feed, self.roster, started)
         self.on_speech: Callable[[Member, Said], None] = lambda member, said: None
@@ -140,6 +141,10 @@ class Hub:
             self.drop(link, _REMOVED)
         self.roster.remove(member)
 
+    def declare_autopilot(self, member: Member) -> None:
+        if member.has_boarded and member.avatar is not None:  # before that, the avatar may yet go to another
+            self.autopiloted.add(member.avatar)
+
     def finish(self, results: dict[str, Any]) -> None:
         last_word = wire.encode(wire.End(results))
         if len(last_word) > wire.MOST_HOST_BYTES:
@@ -166,6 +171,8 @@ class Hub:
                 raise wire.WireError(f"{type(message).__name__} came twice")
             case _ if not link.is_ready:
                 raise DeniedError("You have not said that you are ready.")
+            case wire.Autopilot():
+                self.declare_autopilot(link.member)
             case wire.Do():
                 self._command(link, message.command, now)
             case wire.Speech():

@@ -8,11 +8,17 @@ from dataclasses import replace
 import pytest
 
 from haptics.profile import Profile, Zone, profile_path, save_profile
+from sim.scenario.file import read_scenario
+from sim.world import World
 from tests.rigs.drill import drill, hall_scenario
 from tests.rigs.team import parties
 from tests.rigs.wire import vest_wire
 from tests.support import ROOT, musterdeck
-from training.recording import open_recording
+from training.recording import Recorder, open_recording
+from training.recording.folder import note_autopilot
+from training.records.export.xapi import statements
+from training.records.filing import file_afterwards
+from training.records.history.progress import progress_of
 from training.records.model import Person, Role
 from training.records.sign_in.accounts import set_password, sign_in
 from training.records.store import open_store
@@ -56,12 +62,29 @@ def test_each_drill_is_filed_once_with_its_debrief_and_recording(store, tmp_path
     run_drill(tmp_path, "--seed", 9)
     assert musterdeck("records", "add", out, "--trainee", "007", "--store", store.folder).returncode == 0
     assert [each.scenario_hash for each in store.attempts.all("007")] == 2 * [attempt.scenario_hash]
+    assert [each.autopilot for each in store.attempts.all("007")] == [True, True]
 
     said, files = [], sorted(out.rglob("*"))
     store.close()
     assert not Enrolment(store, TWO, said.append).file(out, "", None, Progress())
     assert f"records add {out} --trainee 008" in said[0]
     assert sorted(out.rglob("*")) == files
+
+
+def test_the_autopilots_pass_is_not_the_persons(store, tmp_path):
+    unhurt = {"text": "Stay unhurt", "metric": "health", "at_least": 0.5}
+    scenario = read_scenario(hall_scenario(tmp_path, time_limit=1, objective=[unhurt]))
+    for person in (ONE, TWO):
+        with World(scenario, avatars=1) as world, Recorder(world, out := tmp_path / person.id):
+            world.run()
+        if person == TWO:
+            note_autopilot(out / "recording", [0])
+        file_afterwards(store, out, person.id)
+    own, automatic = (progress_of(store, person.id) for person in (ONE, TWO))
+    assert (own.due.is_due, bool(own.observations)) == (False, True)
+    assert (automatic.due.reason, automatic.observations) == ("no pass yet", {})
+    told = [(each["verb"]["display"]["en"], "score" in each["result"]) for (each,) in statements(store).values()]
+    assert told == [("passed", True), ("attempted", False)]
 
 
 def test_an_unknown_trainee_or_store_is_refused_before_the_drill(store, tmp_path):
@@ -83,6 +106,7 @@ def test_a_host_files_itself_and_the_guests_whom_it_knows_by_name(store, tmp_pat
     log = open_recording(host.out).log()
     filed = {each.person: log.name_of(each.avatar) for each in store.attempts.all()}
     assert filed == {"007": "Trainee One", "008": "Trainee Two"}
+    assert [each.autopilot for each in store.attempts.all()] == [True, True]
     assert '"Visitor" matches no one person' in host.said
     assert "Trainee Two" not in str(store.attempts.details(store.attempts.all("007")[0].id))
 

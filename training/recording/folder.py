@@ -4,6 +4,7 @@ import dataclasses
 import re
 import shutil
 import uuid
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -49,6 +50,7 @@ class Manifest(msgspec.Struct):
     id: str = ""  # random, to tell apart two drills that went alike
     began: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
     version: str = ""  # of Musterdeck
+    autopilot: list[int] = []  # the avatars that an autopilot played
 
 
 def write_folder(world: World, folder: Path) -> None:
@@ -77,6 +79,15 @@ def write_folder(world: World, folder: Path) -> None:
         datetime.now(UTC),
         product_version(),
     )
+    _write_manifest(folder, manifest)
+
+
+def note_autopilot(folder: Path, avatars: Iterable[int]) -> None:
+    """So that what it did is never taken for a person's doing, however late the drill is filed."""
+    _write_manifest(folder, msgspec.structs.replace(read_manifest(folder), autopilot=sorted(avatars)))
+
+
+def _write_manifest(folder: Path, manifest: Manifest) -> None:
     write_text(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)).decode() + "\n")
 
 

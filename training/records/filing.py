@@ -6,6 +6,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from files.errors import InputError, suggest
 from files.toml import fold
 from sim.results import RESULT_FILES
@@ -13,7 +15,7 @@ from training.assessment import Finding, assess
 from training.debrief.names import DEBRIEF_FILES
 from training.recording import RECORDING, open_recording
 from training.recording.folder import JOURNAL, read_manifest
-from training.records.model import Attempt, Details, ObjectiveResult, Person
+from training.records.model import Attempt, Details, ObjectiveResult, Person, by_autopilot
 from training.records.people import COMFORT
 from training.records.store import Store
 
@@ -24,9 +26,10 @@ class Filed(NamedTuple):
     is_new: bool
 
     def __str__(self) -> str:
-        return (
+        told = (
             f"{'Filed' if self.is_new else 'Already filed'} for {self.person.name}, as attempt {self.attempt.id[:8]}."
         )
+        return f"{told} The autopilot played, so it is not scored." if self.attempt.autopilot else told
 
 
 class RecordedDrill:
@@ -102,6 +105,8 @@ class RecordedDrill:
             # Nobody else's name may lie in this person's record, where erasure would not find it.
             summary={key: value for key, value in log.summary.items() if key not in ("trainees", "other_trainees")},
         )
+        if avatar in manifest.autopilot:
+            return by_autopilot(attempt), msgspec.structs.replace(details, objectives=())
         return attempt, details
 
     def _ended(self) -> datetime:

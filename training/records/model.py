@@ -59,12 +59,20 @@ class Attempt(msgspec.Struct, frozen=True, kw_only=True):
     role: str = ""  # in the drill, such as "cabin-searcher"
     avatar: int = 0
     duration: float = 0.0  # simulated seconds
+    autopilot: bool = False  # it played, and not the person, so the attempt has no result of its own
     scored: bool = True
     score: float | None = None  # 0 to 1
     pass_mark: float | None = None
     passed: bool | None = None  # None if not scored or not decided
     competences: dict[str, str] = {}  # a verdict for each code
     critical_errors: tuple[str, ...] = ()
+
+
+def by_autopilot(attempt: Attempt) -> Attempt:
+    """Without the result, so that no history, proposal or export can take that for the person's."""
+    unjudged = {"scored": False, "score": None, "passed": None, "competences": {}, "critical_errors": ()}
+    title = f"{attempt.title} (played by the autopilot)"
+    return msgspec.structs.replace(attempt, autopilot=True, title=title, **unjudged)
 
 
 class Details(msgspec.Struct, frozen=True, kw_only=True):

@@ -142,6 +142,7 @@ class Attendee:
             begin()
             if seat.is_automatic:
                 _idle(feed, lambda: over() or _is_aboard(feed))
+                team.declare_autopilot()
             while not over() and _take_part(team, feed, seat, smoke, ground, self._until, over, self._intercom):
                 tell("You have been given another post.")
 

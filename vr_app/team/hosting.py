@@ -21,6 +21,7 @@ from sim.results import describe
 from sim.scenario.model import Scenario
 from sim.worker import Worker
 from training.recording import RECORDING
+from training.recording.folder import note_autopilot
 from vr_app.cli.terminal import tell, tell_if_moved
 from vr_app.debriefing import debrief_drill
 from vr_app.drill import DRILL_FILES, SPARE, AbandonedError, board, file_attempts, write_up
@@ -96,13 +97,24 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
                 host.set_paused(True)  # which silences the guests' vests while the results are written
         finally:
             stored = attendee.screen.wait_for(functools.partial(write_up, world, recorder, options.out, attendee.shown))
+        noted = _note_autopilots(host, stored.folder)
         print(describe(stored.summary))
         attendee.screen.wait_for(functools.partial(debrief_drill, stored.folder, interrupts.received))
         with contextlib.suppress(KeyboardInterrupt):
             host.finish(pack(stored.folder))
-        filed = file_attempts(options, attendee.screen, stored.folder, False, known)
+        filed = noted and file_attempts(options, attendee.screen, stored.folder, known)
     tell(f"The results are in {stored.folder}.")
     return (ending.status if ending else 0) if stored.as_asked and filed else UNWRITTEN
+
+
+def _note_autopilots(host: Host, folder: Path) -> bool:
+    try:
+        if avatars := host.autopiloted:
+            note_autopilot(folder / RECORDING, avatars)
+    except InputError as error:
+        tell(f"The recording does not say whom an autopilot played, so no attempt is filed. {error}")
+        return False
+    return True
 
 
 def _check(scenario: Scenario, hosting: Hosting) -> None:
@@ -147,6 +159,7 @@ def _lead(
         invitations,
         remove=host.remove,
         set_closed=host.set_closed,
+        declare_autopilot=host.declare_autopilot,
     )
     _invite(invitations, options.out)
     herald = Herald(team)

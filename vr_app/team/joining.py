@@ -115,6 +115,7 @@ class _Visit:
             notice=self._notice,
             remove=guest.remove,
             set_closed=guest.set_closed,
+            declare_autopilot=guest.declare_autopilot,
         )
         self._witness, self._herald = Witnessed(guest.scenario, guest.first), Herald(self._team)
         self._trouble: str | None = None

@@ -26,6 +26,7 @@ class Team:
     notice: Callable[[], str] = str  # of trouble with the network, or of something that the host has refused
     remove: Callable[[int], None] = lambda member: None
     set_closed: Callable[[bool], None] = lambda closed: None  # to newcomers
+    declare_autopilot: Callable[[], None] = lambda: None  # that it plays this member's part
 
     @property
     def me(self) -> Member | None:

@@ -85,6 +85,7 @@ def _context(attempt: Attempt) -> dict[str, object]:
         "seed": str(attempt.seed),
         "version": attempt.version,
         "role": attempt.role,
+        "autopilot": attempt.autopilot,
     }
     return {
         "registration": _id("drill", attempt.drill),
