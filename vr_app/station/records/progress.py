@@ -14,6 +14,7 @@ from vr_app.station.toolkit import imgui
 
 _COLUMNS = {"Name": 3.0, "Attempts": 1.0, "Last pass": 1.4, "Due": 3.0}
 _MOST_DAYS = 3660
+_MET = imgui.ImVec4(0.13, 0.45, 0.25, 1.0)  # dark enough for white text
 
 
 class Standings:
@@ -42,7 +43,9 @@ class Standings:
         imgui.separator_text("Competences")
         for code, seen in progress.observations.items():
             met, shown = sum(seen[-RECENT:]), len(seen[-RECENT:])
+            imgui.push_style_color(imgui.Col_.plot_histogram, _MET)
             imgui.progress_bar(met / shown, (8 * imgui.get_font_size(), 0), f"{met} of the last {shown}")
+            imgui.pop_style_color()
             imgui.same_line()
             imgui.text_wrapped(f"{code}: {COMPETENCES.get(code, '')}")
         proposals, station = propose(progress), self._office.station
