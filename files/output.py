@@ -22,6 +22,10 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}.") from error
+    except InputError as error:
+        if str(scratch) in str(error):  # the block has written through a `replacing` of its own
+            raise InputError(str(error).replace(str(scratch), str(path))) from error
+        raise
     finally:
         with contextlib.suppress(OSError):
             scratch.unlink()

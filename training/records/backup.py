@@ -1,6 +1,7 @@
 """A backup is one ZIP file of a store's own files, so it is encrypted if the store is, with the same passphrase."""
 
 import contextlib
+import glob
 import itertools
 import re
 import shutil
@@ -27,7 +28,10 @@ def back_up(store: Store, path: Path) -> Path | None:
     store.refuse_inside(path)
     with replacing(path) as scratch, tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as aside:
         snapshot = Path(aside) / store.database.path.name
-        store.database.run("VACUUM INTO ?", str(snapshot))  # SQLCipher gives the copy the same key
+        try:
+            store.database.run("VACUUM INTO ?", str(snapshot))  # SQLCipher gives the copy the same key
+        except InputError as error:
+            raise InputError(f"{path}: was not written. Check that its disk has room. ({error.__cause__})") from error
         with contextlib.closing(Database(snapshot, store.database.passphrase)) as copy:
             drills = [drill for (drill,) in copy.rows("SELECT DISTINCT drill FROM attempts")]
         scratch.touch(mode=0o600)
@@ -38,7 +42,17 @@ def back_up(store: Store, path: Path) -> Path | None:
                 with contextlib.suppress(FileNotFoundError):  # filed without files, or erased
                     archive.write(bundle, f"{BUNDLES}/{bundle.name}")
         flush(scratch)
-        return set_aside(path)
+        earlier = set_aside(path)
+    with contextlib.suppress(OSError):  # some network shares flush no folder
+        flush(path.parent)
+    return earlier
+
+
+def copies_beside(folder: Path) -> list[Path]:
+    """The records that a restoring set aside, or had unpacked when it was killed. They are the user's to delete."""
+    folder = folder.resolve()
+    name = glob.escape(folder.name)
+    return sorted([*folder.parent.glob(f"{name}.earlier-*"), *folder.parent.glob(f".{name}.restoring-*")])
 
 
 def is_encrypted_backup(path: Path) -> bool:
@@ -58,7 +72,7 @@ def restore(path: Path, folder: Path, passphrase: str | None = None, *, replace:
             raise InputError(f"{folder}: holds no records, but is not empty. Choose a new folder, or rename this one.")
         folder = folder.resolve()
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".restoring-") as aside:
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}.restoring-") as aside:
             fresh = Path(aside) / "records"
             _unpack(path, fresh)
             _check(path, fresh, passphrase)
@@ -94,6 +108,7 @@ def _unpack(path: Path, folder: Path) -> None:
                     shutil.copyfileobj(source, target)  # which checks its CRC
                 flush(folder / name)
     flush(folder / BUNDLES)
+    flush(folder)
 
 
 def _check(path: Path, folder: Path, passphrase: str | None) -> None:

@@ -1,14 +1,16 @@
 """Erasing one person from a store's bytes. Other people keep their results."""
 
 import re
+import unicodedata
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from files.errors import InputError
 from training.records.layout import bundles_in, remove
-from training.records.model import Person, Role
-from training.records.store import Store
+from training.records.model import Person, Role, new_id
+from training.records.store import REBUILD_DUE, Store, rebuild_if_due
 
 ERASED = "(erased)"
 
@@ -53,21 +55,37 @@ def preview(store: Store, person: str) -> Erasure:
 
 
 def erase(store: Store, person: str) -> Erasure:
-    """The files go before the rows, so if this is cut short the person is still listed, and can be erased again."""
+    """The files go before the commit, so if this is cut short the person is still listed, and can be erased again.
+
+    They go after the rows, so a disk that has no room for the journal costs none of them.
+    """
     database = store.database
     with store.writing():
         erasure = preview(store, person)
         found = erasure.person
-        name = re.compile(rf"(?<!\w){re.escape(found.name)}(?!\w)", re.IGNORECASE)
+        others = database.rows(f"SELECT drill FROM attempts EXCEPT {_THEIR_DRILLS}", found.id)
+        name = _pattern(found.name)
         database.run("UPDATE outbox SET error = ''")  # a refusal may quote a statement, and so a name
         _forget_in_amendments(store, found, name)
         _forget_in_details(store, found, name)
-        _remove_files(store, found)
         database.run("DELETE FROM failed_sign_ins WHERE name IN (?, ?)", found.id, found.name)
         database.run("DELETE FROM people WHERE id = ?", found.id)
-    # secure_delete has zeroed the rows. This also rids the pages of stale copies from when they were split.
-    database.run("VACUUM")
+        database.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", REBUILD_DUE, new_id())
+        _remove_files(store, {store.bundles.path(drill) for (drill,) in others})
+    try:
+        rebuild_if_due(store)
+    except InputError as error:
+        raise InputError(
+            f'"{found.id}" is erased, but traces may stay until the next command can rebuild the database. {error}'
+        ) from error
     return erasure
+
+
+def _pattern(name: str) -> re.Pattern[str]:
+    """The name as whole words, but for the scripts of East Asia, which put no spaces round one."""
+    is_spaced = [unicodedata.east_asian_width(letter) != "W" for letter in (name[0], name[-1])]
+    forms = (r"\s+".join(map(re.escape, unicodedata.normalize(form, name).split())) for form in ("NFC", "NFD"))
+    return re.compile(r"(?<!\w)" * is_spaced[0] + f"(?:{'|'.join(forms)})" + r"(?!\w)" * is_spaced[1], re.IGNORECASE)
 
 
 def _keep_an_instructor(store: Store, person: Person) -> None:
@@ -78,10 +96,8 @@ def _keep_an_instructor(store: Store, person: Person) -> None:
         )
 
 
-def _remove_files(store: Store, person: Person) -> None:
+def _remove_files(store: Store, kept: set[Path]) -> None:
     """Also those of no attempt, which a killed program may have left, and which may be this person's."""
-    others = store.database.rows(f"SELECT drill FROM attempts EXCEPT {_THEIR_DRILLS}", person.id)
-    kept = {store.bundles.path(drill) for (drill,) in others}
     try:
         remove([path for path in bundles_in(store.folder) if path not in kept])
     except OSError as error:

@@ -60,11 +60,12 @@ def read_roster(path: Path) -> list[Entry]:
             continue  # a role that was filled down past the last person
         entry = _entry(row)
         first, first_row = seen.setdefault(_key(entry.id), (entry, row))
-        if first[1:] != entry[1:]:
+        if first.name != entry.name or len({first.role, entry.role} - {None}) > 1:
             row.fail(
                 f'the id "{entry.id}" is also in {first_row.where.removeprefix(f"{path}: ")}, with another name or '
                 "role. Give each person an id of their own, and one row."
             )
+        seen[_key(entry.id)] = first._replace(role=first.role or entry.role), first_row
     return [entry for entry, _ in seen.values()]
 
 

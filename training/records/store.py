@@ -18,6 +18,8 @@ from training.records.people import People
 from training.records.presence import Presence
 from training.records.schema import migrate
 
+REBUILD_DUE = "rebuild-due"  # a setting, from an erasure until the database is rebuilt
+
 
 class Store:
     """Each change is on the disk when its call returns. Any thread may use it."""
@@ -108,8 +110,17 @@ def open_store(folder: Path | None = None, passphrase: str | None = None) -> Sto
         store = Store(folder, database, Bundles(folder), presence)
         store.bundles.key = store.setting(FILES_KEY)
         _finish_rewriting(store)
+        with contextlib.suppress(InputError):  # a full or read-only disk must not stop the reading
+            rebuild_if_due(store)
         opened.pop_all()
     return store
+
+
+def rebuild_if_due(store: Store) -> None:
+    """secure_delete zeroes erased rows. This also rids the pages of stale copies from when they were split."""
+    if due := store.setting(REBUILD_DUE):
+        store.database.run("VACUUM")
+        store.database.run("DELETE FROM settings WHERE key = ? AND value = ?", REBUILD_DUE, due)
 
 
 def _finish_rewriting(store: Store) -> None:

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from files.output import make_room, write_text
-from vr_app.cli.records.opening import StoreFolder, User, open_records
+from vr_app.cli.records.existing import open_existing
+from vr_app.cli.records.opening import StoreFolder, User
 from vr_app.cli.terminal import progress_bar, tell, tell_if_moved
 
 app = typer.Typer(help="Make lessons to order.", no_args_is_help=True, rich_markup_mode=None)
@@ -52,7 +53,7 @@ def _proposed(trainee: str, most: int, store: Path | None, user: str | None) -> 
     from training.records.history.progress import progress_of
     from training.records.history.proposals import propose
 
-    with open_records(store, user) as records:
+    with open_existing(store, user) as records:
         proposals = propose(progress_of(records, trainee), most)
     for proposal in proposals:
         tell(f"Proposed: {proposal.objective}, as {proposal.reason}.")

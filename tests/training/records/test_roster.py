@@ -97,3 +97,8 @@ def test_a_bad_roster_imports_nobody_and_leaves_no_store(roster, tmp_path):
     assert (refused.returncode, "row 4" in refused.stderr) == (2, True)
     assert musterdeck("records", "people", "--store", tmp_path / "new").stdout == "id,name,role\n"
     assert not (tmp_path / "new").exists()
+
+
+def test_a_repeated_row_may_leave_its_role_out(tmp_path):
+    (path := tmp_path / "roster.csv").write_text("id,name,role\n1,One,\n1,One,Instructor\n1,One,\n")
+    assert read_roster(path) == [("1", "One", "instructor")]

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from files.errors import InputError
-from vr_app.cli.records.opening import StoreFolder, User, open_records
+from vr_app.cli.records.existing import open_existing
+from vr_app.cli.records.opening import StoreFolder, User
 from vr_app.cli.records.printing import print_csv
 
 AttemptId = Annotated[str, typer.Argument(metavar="ATTEMPT", help="An attempt's id, or the start of it.")]
@@ -24,7 +25,7 @@ def attempts(
     """Print the attempts as CSV, oldest first, with their results as amended."""
     from training.records.history.results import local_time, results
 
-    with open_records(store, user) as records:
+    with open_existing(store, user) as records:
         found, names = results(records, person), records.people.names()
     rows = []
     for result in found:
@@ -41,7 +42,7 @@ def show(attempt: AttemptId, store: StoreFolder = None, user: User = None) -> No
     """Print one attempt: its result, its objectives and every amendment."""
     from training.records.history.results import author_of, describe, local_time, result_of
 
-    with open_records(store, user) as records:
+    with open_existing(store, user) as records:
         result, details, names = result_of(records, attempt), records.attempts.details(attempt), records.people.names()
     filed, standing = result.attempt, result.standing
     print(
@@ -76,7 +77,7 @@ def sign(
     """Sign results as they stand: all of them, or none."""
     from training.records import signing
 
-    with open_records(store, user) as records, records.writing():
+    with open_existing(store, user) as records, records.writing():
         signatures = [signing.sign(records, each, by or user, remark) for each in attempt_ids]
     for signature in signatures:
         print(f"{signature.attempt}: signed by {signature.author}.")
@@ -99,7 +100,7 @@ def override(
     from training.records.history.results import describe
 
     share, verdicts = None if score is None else signing.parse_score(score), dict(map(_pair, competence or ()))
-    with open_records(store, user) as records:
+    with open_existing(store, user) as records:
         new = signing.override(records, attempt, reason, by or user, passed=passed, score=share, competences=verdicts)
     print(f"{new.attempt}: {describe(new)}")
 
@@ -118,7 +119,7 @@ def action(
     from training.records.history.results import describe
 
     day = None if due is None else signing.parse_day(due)
-    with open_records(store, user) as records:
+    with open_existing(store, user) as records:
         new = signing.add_action(records, attempt, text, by or user, owner=owner, due=day)
     print(f"{new.attempt}: {describe(new)}")
 

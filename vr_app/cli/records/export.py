@@ -9,8 +9,9 @@ from typing import Annotated
 import typer
 
 from files.errors import InputError
-from files.output import set_aside
-from vr_app.cli.records.opening import StoreFolder, User, open_records
+from files.output import replacing, set_aside
+from vr_app.cli.records.existing import open_existing
+from vr_app.cli.records.opening import StoreFolder, User
 from vr_app.cli.records.secret import read_secret
 from vr_app.cli.terminal import progress_bar, tell, tell_if_moved
 
@@ -31,7 +32,7 @@ HomePage = Annotated[
 
 def export(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A table (.csv), or xAPI statements (.json, .jsonl).")],
-    person: Annotated[str | None, typer.Option(metavar="ID", help="Only this person's.")] = None,
+    person: Annotated[str | None, typer.Option("--for", "--person", metavar="ID", help="Only this person's.")] = None,
     table: Annotated[TableChoice | None, typer.Option(help="What a row is. Default: attempts.")] = None,
     excel: Annotated[bool, typer.Option("--excel", help="Mark the table as UTF-8, so Excel shows accents.")] = False,
     home_page: HomePage = None,
@@ -46,15 +47,17 @@ def export(
         raise InputError(f"{file}: must end in .csv for a table, or in .json or .jsonl for xAPI statements.")
     if not is_table and (table or excel):
         raise InputError(f"{file}: --table and --excel are for a .csv file. Leave them out, or rename the file.")
-    with open_records(store, user) as records:
+    with open_existing(store, user) as records:
+        records.refuse_inside(file)
         person = None if person is None else records.people.get(person).id
         if home_page is not None:
             xapi.set_home_page(records, home_page)
-        tell_if_moved(set_aside(file))
-        if is_table:
-            count = tables.write_table(records, file, tables.Table(table or "attempts"), person, excel)
-        else:
-            count = xapi.write_statements(records, file, person)
+        with replacing(file) as scratch:
+            if is_table:
+                count = tables.write_table(records, scratch, tables.Table(table or "attempts"), person, excel)
+            else:
+                count = xapi.write_statements(records, scratch, person)
+            tell_if_moved(set_aside(file))
     tell(f"Wrote {count} {'row' if is_table else 'statement'}{'s' * (count != 1)} to {file}, which is not encrypted.")
 
 
@@ -73,7 +76,7 @@ def send(
     """Send a learning record store the xAPI statements that it lacks. Exit with 1 if any stay queued."""
     from training.records.export import xapi
 
-    with open_records(store, user) as records:
+    with open_existing(store, user) as records:
         with records.writing():
             lrs = xapi.choose_lrs(records, address, lrs_user, ca_file)
             if home_page is not None:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from files.errors import InputError
-from vr_app.cli.records.opening import StoreFolder, User, open_records
+from vr_app.cli.records.existing import open_existing
+from vr_app.cli.records.opening import StoreFolder, User
 from vr_app.cli.terminal import tell
 
 if TYPE_CHECKING:
@@ -45,8 +46,7 @@ class RecordFlags:
             return
         from vr_app.enrolment import Enrolment
 
-        _check_exists(self.store)
-        with open_records(self.store, self.user or self.trainee) as records:
+        with open_existing(self.store, self.user or self.trainee) as records:
             yield Enrolment(records, None if self.trainee is None else records.people.get(self.trainee))
 
 
@@ -58,17 +58,6 @@ def add(
         raise InputError("--name says which of a team --trainee was. Add --trainee ID.")
     from training.records.filing import file_afterwards
 
-    _check_exists(store)
-    with open_records(store, user) as records:
+    with open_existing(store, user) as records:
         for sentence in file_afterwards(records, results, trainee, name):
             tell(sentence)
-
-
-def _check_exists(folder: Path | None) -> None:
-    """So that a slip in --store makes no empty store."""
-    from training.records.store import has_store, store_folder
-
-    if not has_store(folder):
-        raise InputError(
-            f'{store_folder(folder)}: holds no records. "musterdeck records import ROSTER.csv" starts them.'
-        )

@@ -3,16 +3,20 @@
 import contextlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from files.errors import InputError
 from files.output import replacing, set_aside
 from vr_app.cli.records.assessing import AttemptId, Whose
-from vr_app.cli.records.opening import StoreFolder, User, open_records
+from vr_app.cli.records.existing import open_existing
+from vr_app.cli.records.opening import StoreFolder, User
 from vr_app.cli.records.printing import print_csv
 from vr_app.cli.terminal import tell, tell_if_moved
+
+if TYPE_CHECKING:
+    from training.records.store import Store
 
 _Page = Annotated[Path, typer.Option("--out", metavar="FILE.html", help="The page, or a folder for it.")]
 _Open = Annotated[bool, typer.Option("--open", help="Show it in the browser.")]
@@ -26,7 +30,7 @@ def history(
     """Write the history page: progress per competence, attempts compared, and who is due."""
     from training.records.history.page import write_history
 
-    with open_records(store, user) as records, _page(out, _HISTORY, show=show) as path:
+    with open_existing(store, user) as records, _page(records, out, _HISTORY, show=show) as path:
         write_history(records, path, person)
 
 
@@ -36,7 +40,7 @@ def drill_log(
     """Write the printable log entry of this attempt's drill, with its corrective actions."""
     from training.records.history.drill_log import write_drill_log
 
-    with open_records(store, user) as records, _page(out, _DRILL_LOG, show=show) as path:
+    with open_existing(store, user) as records, _page(records, out, _DRILL_LOG, show=show) as path:
         write_drill_log(records, attempt, path)
 
 
@@ -44,7 +48,7 @@ def due(store: StoreFolder = None, user: User = None) -> None:
     """Print who is due a drill, and why, as CSV."""
     from training.records.history.progress import everyones_progress
 
-    with open_records(store, user) as records:
+    with open_existing(store, user) as records:
         found = [(each.person, each.due) for each in everyones_progress(records) if each.due.is_due]
     rows = ((person.id, person.name, when.reason, when.day, when.last_pass) for person, when in found)
     print_csv(("id", "name", "reason", "since", "last_pass"), rows)
@@ -58,23 +62,26 @@ def refresher(
     """Set or print how many days a pass lasts before its holder is due again."""
     from training.records.history.progress import refresher_days, set_refresher_days
 
-    with open_records(store, user) as records:
+    with open_existing(store, user) as records:
         if days is not None:
             set_refresher_days(records, days)
         print(refresher_days(records))
 
 
 @contextlib.contextmanager
-def _page(out: Path, usual: Path, *, show: bool) -> Iterator[Path]:
+def _page(records: "Store", out: Path, usual: Path, *, show: bool) -> Iterator[Path]:
     """An earlier page is set aside only once the new one is written."""
     if not out.suffix or out.is_dir():
         out /= usual
     if out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{out}: is no name for a page. Give --out one that ends in .html, or a folder.")
+    records.refuse_inside(out)
     with replacing(out) as scratch:
         yield scratch
         tell_if_moved(set_aside(out))
     print(out)
+    if records.encrypted:
+        tell("The page is not encrypted, as the records are, and it names people. Delete it when you are done.")
     if show:
         import webbrowser
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from files.errors import InputError
+from vr_app.cli.records.existing import open_existing
 from vr_app.cli.records.opening import StoreFolder, User, open_records
 from vr_app.cli.records.printing import print_csv
 from vr_app.cli.terminal import tell
@@ -32,18 +33,14 @@ def import_(
 
 def people(store: StoreFolder = None, user: User = None) -> None:
     """Print everybody's id, name and role as CSV."""
-    from training.records.store import store_folder
+    from training.records.store import has_store, store_folder
 
     listed = []
-    try:
-        store_folder(store).stat()
-    except FileNotFoundError:
-        tell(f'{store_folder(store)}: holds no records yet. "musterdeck records import" starts them.')
-    except OSError as error:
-        raise InputError(f"{store_folder(store)}: cannot be read: {error.strerror}.") from error
-    else:
+    if has_store(store) or store_folder(store).is_file():  # opening says what is wrong with a file
         with open_records(store, user) as records:
             listed = records.people.all()
+    else:
+        tell(f'{store_folder(store)}: holds no records yet. "musterdeck records import" starts them.')
     print_csv(("id", "name", "role"), listed)
 
 
@@ -77,7 +74,7 @@ def change_person(
 
     if name is None and role is None:
         raise InputError("There is nothing to change. Give --name, --role or both.")
-    with open_records(store, user) as records, records.writing():
+    with open_existing(store, user) as records, records.writing():
         before = records.people.get(person)
         after = before._replace(
             name=before.name if name is None else name, role=before.role if role is None else role_named(role)

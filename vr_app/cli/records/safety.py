@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from files.errors import InputError
+from vr_app.cli.records.existing import open_existing
 from vr_app.cli.records.opening import PASSPHRASE, StoreFolder, User, open_records
 from vr_app.cli.records.secret import read_secret
 from vr_app.cli.terminal import progress_bar, tell, tell_if_moved
@@ -30,7 +31,7 @@ def encrypt(store: StoreFolder = None, user: User = None) -> None:
 
 def passphrase(store: StoreFolder = None, user: User = None) -> None:
     """Change the passphrase of encrypted records."""
-    with _open_existing(store, user) as records:
+    with open_existing(store, user) as records:
         if not records.encrypted:
             raise InputError(f'{records.folder}: has no passphrase. "records encrypt" gives it one.')
         _encrypt(records, _NEW_PASSPHRASE)
@@ -41,7 +42,7 @@ def decrypt(store: StoreFolder = None, user: User = None) -> None:
     """Take the encryption off the records."""
     from training.records import encryption
 
-    with _open_existing(store, user) as records:
+    with open_existing(store, user) as records:
         with progress_bar("Decrypting") as progress:
             encryption.decrypt(records, progress)
         tell(f"{records.folder} is no longer encrypted.")
@@ -55,7 +56,7 @@ def backup(
     """Copy the records and their recordings into one file, even while they are in use."""
     from training.records.backup import back_up
 
-    with _open_existing(store, user) as records:
+    with open_existing(store, user) as records:
         tell_if_moved(back_up(records, out))
         tell(f"Wrote {out}. It is {'encrypted with the same passphrase' if records.encrypted else 'not encrypted'}.")
 
@@ -84,7 +85,7 @@ def export_person(
     """Write one person's records to a file with a passphrase of its own."""
     from training.records import dossier
 
-    with _open_existing(store, user) as records:
+    with open_existing(store, user) as records:
         found = records.people.get(person)
         given = read_secret("A passphrase for the export", _EXPORT_PASSPHRASE, twice=True)
         tell_if_moved(dossier.export_person(records, found.id, out, given))
@@ -111,7 +112,7 @@ def erase(
     """Erase one person, and all that the records hold of them, for good."""
     from training.records import erasure
 
-    with _open_existing(store, user) as records:
+    with open_existing(store, user) as records:
         loss = erasure.preview(records, person)
         tell("\n".join(loss.describe()))
         if not yes and not (sys.stdin and sys.stdin.isatty()):
@@ -120,16 +121,15 @@ def erase(
             tell("Nothing was erased.")
             raise typer.Exit(1)
         erasure.erase(records, person)
+        _tell_of_copies(records, "erasure")
     tell("Erased. Backups, exports and drills' results folders outside the records are as they were.")
 
 
-def _open_existing(folder: Path | None, user: str | None) -> "Store":
-    """A mistyped --store must not yield a backup of nothing."""
-    from training.records.store import has_store, store_folder
+def _tell_of_copies(records: "Store", deed: str) -> None:
+    from training.records.backup import copies_beside
 
-    if not has_store(folder):
-        raise InputError(f"{store_folder(folder)}: holds no records. Name their folder with --store.")
-    return open_records(folder, user)
+    for copy in copies_beside(records.folder):
+        tell(f"{copy} is a copy that a restoring left, and {deed} does not reach it. Delete it if need be.")
 
 
 def _encrypt(records: "Store", variable: str) -> None:
@@ -139,3 +139,4 @@ def _encrypt(records: "Store", variable: str) -> None:
     given = read_secret("The new passphrase", variable, twice=True)
     with progress_bar("Encrypting") as progress:
         encryption.encrypt(records, given, progress)
+    _tell_of_copies(records, "this passphrase")
