@@ -1,6 +1,8 @@
 """One line of text that says where a host is, how to know it, and the secret that lets a guest in.
 
 musterdeck://192.0.2.7:40123/1/trainee/FINGERPRINT/SECRET
+
+If the host requires a sign-in, "sign-in/" stands before the role.
 """
 
 import base64
@@ -22,7 +24,8 @@ FORMAT = 1
 _SCHEME = "musterdeck://"
 _SECRET_BYTES = 20
 _START = re.compile(_SCHEME + r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+)):([0-9]{1,5})/([0-9]{1,6})/", re.IGNORECASE)
-_REST = re.compile(rf"({'|'.join(ROLES)})/([a-z2-7]{{52}})/([a-z2-7]{{32}})", re.IGNORECASE)
+_SIGN_IN = "sign-in/"
+_REST = re.compile(rf"({_SIGN_IN})?({'|'.join(ROLES)})/([a-z2-7]{{52}})/([a-z2-7]{{32}})", re.IGNORECASE)
 _UNSEEN = re.compile(r"[\s\u00ad\u200b-\u200f\u2060\ufeff]+")  # what mail programs put into a long line
 _MEND = "Copy the whole line from the host's invitation.txt, or give that file."
 
@@ -34,9 +37,11 @@ class Invitation:
     role: Role  # only a label: the host goes by the secret
     fingerprint: str  # of the host's certificate
     secret: str = field(repr=False)
+    needs_sign_in: bool = False  # so that a password is asked for beforehand, and goes to no host that wants none
 
     def __str__(self) -> str:
-        return f"{_SCHEME}{self.place}/{FORMAT}/{self.role}/{self.fingerprint}/{self.secret}"
+        demand = _SIGN_IN if self.needs_sign_in else ""
+        return f"{_SCHEME}{self.place}/{FORMAT}/{demand}{self.role}/{self.fingerprint}/{self.secret}"
 
     @property
     def place(self) -> str:
@@ -82,8 +87,9 @@ def parse_invitation(text: str, called: str = "The invitation") -> Invitation:
     labels_fit = all(0 < len(label) < 64 for label in (bracketed or plain).removesuffix(".").split("."))
     if not (rest := _REST.match(text, start.end())) or not 0 < int(port) < 2**16 or not labels_fit:
         raise InputError(f"{called} is cut short or mistyped. {_MEND}")
-    role, fingerprint, secret = (part.lower() for part in rest.groups())
-    return Invitation(bracketed or plain, int(port), next(r for r in ROLES if r == role), fingerprint, secret)
+    demand, label, fingerprint, secret = (part.lower() for part in rest.groups(""))
+    role = next(each for each in ROLES if each == label)
+    return Invitation(bracketed or plain, int(port), role, fingerprint, secret, bool(demand))
 
 
 def write_invitation(path: Path, invitation: Invitation) -> None:

@@ -1,7 +1,7 @@
 """What a host and its guests say to each other. Each message is one binary WebSocket message of MessagePack.
 
     guest                                       host
-    Hello                                       Welcome, or a Refusal and the end
+    Hello                                       Welcome, or a Refusal and the end. Pongs while a sign-in is checked
     Fetch, for each piece that it lacks         Chunk
     Ready                                       Lobby, and from then on Frame, Events, Relayed and each new Lobby
     Do, SetPaused, SetSpeed, Start, Choose      nothing, or Denied
@@ -32,6 +32,7 @@ MOST_GUEST_BYTES = 8 * 2**10  # in one message from a guest
 MOST_HOST_BYTES = 32 * 2**20  # and in one from a host
 CHUNK_BYTES = 256 * 2**10
 MOST_FETCHES = 8  # that may wait for their Chunk
+MOST_SIGN_IN_BYTES = 2048
 MOST_NAME = 40  # characters
 PING_INTERVAL = 1.0  # s
 MOST_SILENCE = 6.0  # s without a message, after which either side takes the other for gone
@@ -64,7 +65,7 @@ class Hello(_Message, frozen=True):
     post: _Text | None = None  # the name of the post that a trainee wants
     token: _Text | None = None  # of an earlier Welcome, to come back as oneself
     recorded: bool = False  # consents to having the voice recorded
-    sign_in: Annotated[bytes, Meta(max_length=2048)] | None = None  # for a host that demands one
+    sign_in: Annotated[bytes, Meta(max_length=MOST_SIGN_IN_BYTES)] | None = None  # for a host that demands one
 
 
 class Fetch(_Message, frozen=True):

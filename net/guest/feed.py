@@ -51,8 +51,9 @@ class Guest:
         self._thread = threading.Thread(target=self._work, name="guest", daemon=True)
 
     def __enter__(self) -> Self:
-        self._identity = Identity(self._invitation, self._hello.name, self._hello.post)
-        self._link = Link(self._invitation, self._hello, self._identity, self._patience)
+        hello = self._hello
+        self._identity = Identity(self._invitation, hello.name, hello.post, signs_in=hello.sign_in is not None)
+        self._link = Link(self._invitation, hello, self._identity, self._patience)
         self._loop = asyncio.new_event_loop()
         self._task = self._loop.create_task(self._link.run())
         self._thread.start()

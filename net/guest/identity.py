@@ -21,13 +21,16 @@ _KEPT = 7 * 86_400  # s
 
 
 class Identity:
-    """Where nothing can be stored, the token lasts as long as the process."""
+    """Where nothing can be stored, the token lasts as long as the process. So it does for a guest who `signs_in`, whom
+    the host knows again by that, and whose stored token would let in the next person at this computer."""
 
-    def __init__(self, invitation: Invitation, name: str, post: str | None) -> None:
+    def __init__(self, invitation: Invitation, name: str, post: str | None, *, signs_in: bool = False) -> None:
         self.token: str | None = None
         self._named = bool(name := " ".join(name.casefold().split()))
         who = repr((invitation.fingerprint, invitation.secret, name, None if name else post))
         self._file: BinaryIO | None = None
+        if signs_in:
+            return
         with contextlib.suppress(OSError):
             self._claim(cache_folder() / "rejoin", hashlib.sha256(who.encode()).hexdigest()[:32])
 

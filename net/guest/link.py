@@ -22,6 +22,7 @@ from net.invitation import Invitation
 
 PATIENCE = 20.0  # s without a word from the host, after which a guest stops trying
 
+_SIGN_IN_TIME = 90.0  # s; a directory may take 10 for each of its answers
 _POSE_INTERVAL = 1 / 30
 _RETRY_INTERVAL = 0.5
 _CLOSED_SHARE = 0.2  # of the patience, for a port that refuses: a host that has died takes its certificate with it
@@ -114,7 +115,7 @@ class Link:
     async def _attend(self) -> None:
         async with connected(self._invitation) as socket:
             await self._send(socket, msgspec.structs.replace(self._hello, token=self._identity.token))
-            welcome = self._take_welcome(await self._receive(socket))
+            welcome = self._take_welcome(await self._await_verdict(socket))
             speaking = asyncio.create_task(self._speak(socket))
             try:
                 view = self.view or await self._load(socket, welcome)
@@ -129,6 +130,15 @@ class Link:
                 speaking.cancel()
                 with self.changed:
                     self.outbox = None
+
+    async def _await_verdict(self, socket: ClientConnection) -> wire.FromHost:
+        deadline = time.monotonic() + _SIGN_IN_TIME
+        while isinstance(message := await self._receive(socket), wire.Pong) and self._hello.sign_in:
+            if time.monotonic() > deadline:
+                raise InputError(
+                    f"The host at {self._invitation.place} takes too long to check the sign-in. Try again."
+                )
+        return message
 
     def _take_welcome(self, welcome: wire.FromHost) -> wire.Welcome:
         if not isinstance(welcome, wire.Welcome):

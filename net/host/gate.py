@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from files.report import product_version
 from net import wire
@@ -11,9 +12,15 @@ _FIRST_DELAY, _LONGEST_DELAY = 0.25, 2.0  # s; the longest is well within a gues
 _MEMORY = 60.0  # s for which a failure counts against its address
 _MOST_ADDRESSES = 4096
 
-SignIn = Callable[[Hello, Role], str | None]
-"""Judges the `sign_in` of a Hello whose invitation is good. It raises SignInError, or gives the name to go by if that
-is not the Hello's. It is called on a thread of its own, so it may be slow."""
+
+class SignedIn(NamedTuple):
+    person: str  # an id, the same whenever they sign in. No guest is told it
+    name: str  # to go by
+
+
+SignIn = Callable[[Hello, Role], SignedIn]
+"""Judges the `sign_in` of a Hello whose invitation is good, and raises SignInError if it will not do. It is called on a
+thread of its own, so it may be slow."""
 
 
 class SignInError(Exception):

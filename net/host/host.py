@@ -81,7 +81,7 @@ class Host:
         self._listener = Listener(bound)
         port, secrets = self._listener.getsockname()[1], {role: make_secret() for role in wire.ROLES}
         self.invitations = Invitations(
-            *(Invitation(address, port, role, fingerprint, secrets[role]) for role in secrets)
+            *(Invitation(address, port, role, fingerprint, secrets[role], sign_in is not None) for role in secrets)
         )
         self._server = Server(self._hub, self._lock, Gate(secrets), sign_in)
         self._loop = asyncio.new_event_loop()
@@ -131,6 +131,11 @@ class Host:
         """The avatars that an autopilot has played."""
         with self._lock:
             return frozenset(self._hub.autopiloted)
+
+    def signed_in_trainees(self) -> dict[str, str]:
+        """Their ids, by their names in the drill."""
+        with self._lock:
+            return self._hub.roster.signed_in_trainees()
 
     def finish(self, results: dict[str, Any]) -> None:
         """Sends the last frame and the results, which must be plain data, and waits for the guests to take them."""

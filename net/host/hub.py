@@ -53,12 +53,14 @@ class Hub:
     def _speed(self) -> float:
         return min(self.attendance.speed, 1000.0)  # the most that the wire carries
 
-    def admit(self, hello: wire.Hello, role: wire.Role, now: float, wake: Callable[[], None]) -> Link:
-        """Of a guest who has passed the gate. Raises RefusedError."""
+    def admit(
+        self, hello: wire.Hello, role: wire.Role, now: float, wake: Callable[[], None], person: str | None = None
+    ) -> Link:
+        """Of a guest who has passed the gate, and perhaps signed in as `person`. Raises RefusedError."""
         if self.is_over:
             raise RefusedError("over", "The drill is over.")
-        known = self.roster.holder_of(hello.token, role)
-        if self.roster.was_removed(hello.token):
+        known = self.roster.holder_of(hello.token, role) or self.roster.signed_in_as(person, role)
+        if self.roster.was_removed(hello.token, person):
             raise RefusedError(_REMOVED.kind, _REMOVED.reason)
         if self.is_closed and not known:
             raise RefusedError("closed", "The drill is closed to newcomers. Ask an instructor to open it.")
@@ -67,7 +69,7 @@ class Hub:
         for earlier in [link for link in self._links if link.member is known]:
             self.drop(earlier, wire.Refusal("replaced", "You have joined this drill again from somewhere else."))
         member = known or self.roster.enrol(role, hello.name, hello.post)
-        member.state, member.recorded = "loading", hello.recorded
+        member.state, member.recorded, member.person = "loading", hello.recorded, member.person or person
         self._links.append(link := Link(member, now, wake))
         who = member.number, role, member.name, member.avatar
         link.put(wire.Welcome(*who, self._places, member.token, self._bundle.manifest, rejoined=known is not None))

@@ -30,6 +30,7 @@ class Member:
     state: Literal["loading", "present", "away"] = "loading"
     recorded: bool = False
     has_boarded: bool = False  # so the avatar and the name are theirs unless they are removed
+    person: str | None = None  # the id with which they signed in
     token: str = field(default_factory=make_secret, repr=False)
     allowances: Allowances = field(default_factory=Allowances)
 
@@ -42,12 +43,23 @@ class Roster:
         self._numbers = itertools.count()
         self.members: list[Member] = []
         self._removed_tokens: deque[str] = deque(maxlen=_MOST_REMOVED)
+        self._removed_people: list[Member] = []  # those of them who had signed in
         self._vacated: dict[int, int | None] = {}  # the avatars of the removed who had boarded, each with its post
 
     def holder_of(self, token: str | None, role: Role) -> Member | None:
         return next((each for each in self.members if token and is_same(token, each.token) and each.role == role), None)
 
-    def was_removed(self, token: str | None) -> bool:
+    def signed_in_as(self, person: str | None, role: Role) -> Member | None:
+        return next((each for each in self.members if person and (each.person, each.role) == (person, role)), None)
+
+    def signed_in_trainees(self) -> dict[str, str]:
+        """Their ids by their names, of all who have boarded."""
+        boarded = [each for each in (*self._removed_people, *self.members) if each.has_boarded]
+        return {each.name: each.person for each in boarded if each.person}
+
+    def was_removed(self, token: str | None, person: str | None = None) -> bool:
+        if any(each.person == person for each in self._removed_people):
+            return True
         return any(token and is_same(token, removed) for removed in self._removed_tokens)
 
     def numbered(self, number: int) -> Member:
@@ -88,6 +100,8 @@ class Roster:
     def remove(self, member: Member) -> None:
         self.members.remove(member)
         self._removed_tokens.append(member.token)
+        if member.person:
+            self._removed_people.append(member)
         if member.has_boarded and member.avatar is not None:
             self._vacated[member.avatar] = member.post
 
@@ -127,8 +141,8 @@ class Roster:
         return free[0]
 
     def _free_name(self, wanted: str, role: Role) -> str:
-        taken = {member.name.casefold() for member in self.members}
-        name = tidy_name(wanted)
+        taken = {member.name.casefold() for member in (*self.members, *self._removed_people)}
+        name = _tidy(wanted)
         stem = name[: wire.MOST_NAME - 4] or role.capitalize()
         numbered = (f"{stem} {number}" for number in itertools.count(2 if name else 1))
         return next(each for each in itertools.chain([name], numbered) if each and each.casefold() not in taken)
@@ -138,7 +152,7 @@ def _can_be_forgotten(member: Member) -> bool:
     return member.state == "away" and not member.has_boarded
 
 
-def tidy_name(name: str) -> str:
+def _tidy(name: str) -> str:
     """One short line, with nothing in it that a terminal would obey."""
     line = " ".join(unicodedata.normalize("NFC", name).split())
     kept = "".join(c for c in line if c in _JOINERS or not unicodedata.category(c).startswith("C"))

@@ -8,19 +8,21 @@ import ssl
 import threading
 import time
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 
 from msgspec.structs import replace
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 
 from net import wire
-from net.host.gate import Gate, RefusedError, SignIn, SignInError
+from net.host.gate import Gate, RefusedError, SignedIn, SignIn, SignInError
 from net.host.hub import Hub
 from net.host.link import Link
 from net.host.listener import Listener
 
 MOST_STRANGERS, MOST_STRANGERS_OF_AN_ADDRESS = 256, 32  # connections that have not been admitted
 
+_MOST_SIGN_INS = 64  # at once. Each may wait long for a directory, and asyncio's own threads are few
 _GREETING_TIME = 10.0  # s for the handshakes, and again for the Hello
 _PARTING_TIME = 5.0  # s for which a closed link may take nothing before it is cut
 _PIECE_BYTES = 2**18  # of a long message, so that a guest who takes it slowly is seen to be taking it
@@ -34,6 +36,7 @@ class Server:
     def __init__(self, hub: Hub, lock: "threading.RLock", gate: Gate, sign_in: SignIn | None) -> None:
         """The hub is used only under the lock."""
         self._hub, self._lock, self._gate, self._sign_in = hub, lock, gate, sign_in
+        self._signing_in = ThreadPoolExecutor(_MOST_SIGN_INS, "sign-in")
         self._strangers: dict[ServerConnection, str] = {}  # with its address; the oldest first
         self._mute: set[ServerConnection] = set()  # those of them that have said nothing
         self._guests: set[ServerConnection] = set()
@@ -67,6 +70,7 @@ class Server:
             yield
         finally:
             server.close()
+            self._signing_in.shutdown(wait=False, cancel_futures=True)
             for connection in (*self._strangers, *self._guests):
                 connection.transport.abort()
             await asyncio.sleep(0)
@@ -81,9 +85,9 @@ class Server:
 
         try:
             try:
-                hello, role = await self._greet(connection)
+                hello, role, person = await self._greet(connection)
                 with self._lock:
-                    link = self._hub.admit(hello, role, time.monotonic(), wake)
+                    link = self._hub.admit(hello, role, time.monotonic(), wake, person)
             except RefusedError as refused:
                 await connection.send(wire.encode(refused.refusal))
                 await connection.close()
@@ -95,7 +99,7 @@ class Server:
         except (ConnectionClosed, TimeoutError):
             connection.transport.abort()
 
-    async def _greet(self, connection: ServerConnection) -> tuple[wire.Hello, wire.Role]:
+    async def _greet(self, connection: ServerConnection) -> tuple[wire.Hello, wire.Role, str | None]:
         address = (connection.remote_address or ("",))[0]
         self._make_room_for(address)
         self._strangers[connection] = address
@@ -105,19 +109,27 @@ class Server:
         await asyncio.sleep(self._gate.delay(address, time.monotonic()))
         try:
             hello, role = self._gate.judge(data)
-            return await self._signed_in(hello, role), role
+            if signed_in := await self._signed_in(connection, hello, role):
+                return replace(hello, name=signed_in.name), role, signed_in.person
+            return hello, role, None
         except RefusedError:
             self._gate.note_failure(address, time.monotonic())
             raise
 
-    async def _signed_in(self, hello: wire.Hello, role: wire.Role) -> wire.Hello:
+    async def _signed_in(self, connection: ServerConnection, hello: wire.Hello, role: wire.Role) -> SignedIn | None:
+        """None if there is no need. A guest who has signed in keeps its token in memory alone, so that will do."""
         with self._lock:
             if not self._sign_in or self._hub.roster.holder_of(hello.token, role):
-                return hello
+                return None
+        verdict = asyncio.get_running_loop().run_in_executor(self._signing_in, self._sign_in, hello, role)
         try:
-            return replace(hello, name=await asyncio.to_thread(self._sign_in, hello, role) or hello.name)
+            while not (await asyncio.wait([verdict], timeout=wire.PING_INTERVAL))[0]:
+                await connection.send(wire.encode(wire.Pong()))  # or the guest would take the host for gone
+            return verdict.result()
         except SignInError as error:
             raise RefusedError("sign-in", str(error)) from error
+        finally:
+            verdict.cancel()
 
     def _make_room_for(self, address: str) -> None:
         """The stranger who has been mute for longest makes way, so that idle connections keep nobody out."""

@@ -30,6 +30,9 @@ _Listen = Annotated[
     str, typer.Option(metavar="ADDRESS", help="ADDRESS or ADDRESS:PORT. 0.0.0.0 lets other computers join.")
 ]
 _Places = Annotated[int, typer.Option(metavar="N", help="The most trainees.")]
+_RequireSignIn = Annotated[
+    bool, typer.Option("--require-sign-in", help="Admit only guests who sign in to the records of --store.")
+]
 _Role = Annotated[
     RoleChoice | None,
     typer.Option(
@@ -40,7 +43,6 @@ _Role = Annotated[
 _WaitFor = Annotated[
     int | None, typer.Option(metavar="N", help="Stay in the lobby until N guests have joined, and then start.")
 ]
-_RequireSignIn = Annotated[bool, typer.Option("--require-sign-in", help="Guests must sign in to your records.")]
 
 
 @with_flag_groups
@@ -85,10 +87,12 @@ def host(
     options = seat.options(display.value, duration, out or dated_folder(Path("results")), plays=plays)
     with caching(cache_folder()), records.enrolled(anyway=require_sign_in) as enrolment:
         options = dataclasses.replace(options, enrolment=enrolment)
+        hosting = Hosting(listen, places, wait_for, name or options.name, post, wishes)
+        if require_sign_in:
+            from vr_app.team.doorkeeper import Doorkeeper
+
+            assert enrolment
+            hosting = hosting._replace(sign_in=Doorkeeper(enrolment))
         with making_what_lasts():
             loaded = load_scenario(scenario, seed)
-        raise typer.Exit(
-            run_host(
-                loaded, options, Hosting(listen, places, wait_for, name or options.name, post, wishes, require_sign_in)
-            )
-        )
+        raise typer.Exit(run_host(loaded, options, hosting))

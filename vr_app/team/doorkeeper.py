@@ -1,71 +1,43 @@
-"""Signs a host's guests in against its records. Their passwords come only inside the invitation's pinned TLS."""
-
-import itertools
-import threading
-from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, Literal
-
-import msgspec
+"""Signs a host's guests in against its records. Only `host --require-sign-in` loads this."""
 
 from files.errors import InputError
-from net.host import SignInError
-from net.host.roster import tidy_name
-from net.wire import MOST_NAME, Hello, Role
-
-if TYPE_CHECKING:
-    from training.records.store import Store
-
-_MOST_BYTES = 2048  # that a Hello carries
-
-
-class _Credentials(msgspec.Struct):
-    format: Literal[1]
-    id: str
-    password: str
-
-
-def credentials(person: str, password: str) -> bytes:
-    """For a guest's Hello."""
-    try:
-        if len(packed := msgspec.json.encode(_Credentials(1, person, password))) <= _MOST_BYTES:
-            return packed
-    except UnicodeEncodeError:
-        pass
-    raise InputError("The id or the password is too long, or is not valid text. Type them again.")
+from net.credentials import unpack_credentials
+from net.host import SignedIn, SignInError
+from net.wire import Hello, Role
+from training.records import model
+from training.records.access import NotAllowedError
+from training.records.sign_in.accounts import identify
+from vr_app.enrolment import Enrolment
 
 
 class Doorkeeper:
-    def __init__(self, store: "Store", members: Callable[[], Collection[str]]) -> None:
-        """`members` gives the names of those who are in the drill."""
-        if not store.access.needs_sign_in:
-            raise InputError(f'{store.folder}: nobody has a password to sign in with. "records password" sets one.')
-        self.known: dict[str, str] = {}  # the ids, by their names in the drill
-        self._store, self._members, self._lock = store, members, threading.Lock()
+    """A Host's `sign_in`."""
 
-    def __call__(self, hello: Hello, role: Role) -> str:
-        """Gives the name to go by, which is that of this person alone."""
-        from training.records.access import NotAllowedError
-        from training.records.sign_in.accounts import identify
+    def __init__(self, enrolment: Enrolment) -> None:
+        if not enrolment.store.access.needs_sign_in:
+            raise InputError(
+                f"--require-sign-in: nobody can sign in to {enrolment.store.folder}, which has no passwords and no "
+                'directory. Set them up with "musterdeck records password" or "musterdeck records directory".'
+            )
+        self._enrolment = enrolment
 
+    def __call__(self, hello: Hello, role: Role) -> SignedIn:
+        if not (credentials := unpack_credentials(hello.sign_in)):
+            raise SignInError("This drill needs a sign-in. Join with its whole invitation, and --sign-in ID.")
+        person, hosts_own = self._identify(*credentials), self._enrolment.person
+        if role == "instructor" and person.role != model.Role.INSTRUCTOR:
+            raise SignInError("This invitation is an instructor's. Ask for the trainees'.")
+        if role == "trainee" and hosts_own and hosts_own.id == person.id:
+            raise SignInError("You are in this drill already, at the host's computer.")
+        return SignedIn(person.id, person.name)
+
+    def _identify(self, user: str, password: str) -> model.Person:
         try:
-            given = msgspec.json.decode(hello.sign_in or b"", type=_Credentials)
-        except (msgspec.MsgspecError, UnicodeDecodeError):
-            raise SignInError("This host requires a sign-in. Add --sign-in ID.") from None
-        try:
-            person = identify(self._store, given.id, given.password)
+            return identify(self._enrolment.store, user, password)
         except NotAllowedError as error:
             raise SignInError(str(error)) from error
-        except InputError as error:  # its words name the host's files and servers
-            raise SignInError("The host could not reach its records or its directory. Tell the instructor.") from error
-        if role == "instructor" and person.role != "instructor":
-            raise SignInError("This invitation is an instructor's. Ask for the trainees'.")
-        members = {name.casefold() for name in self._members()}
-        with self._lock:
-            name = next((name for name, holder in self.known.items() if holder == person.id), None)
-            if name and name.casefold() in members:
-                raise SignInError("You are in this drill already. Rejoin from that computer, or ask to be removed.")
-            taken, plain = members | set(map(str.casefold, self.known)), tidy_name(person.name)
-            numbered = (tidy_name(f"{plain[: MOST_NAME - 6]} ({number})") for number in itertools.count(2))
-            name = name or next(it for it in itertools.chain([plain], numbered) if it and it.casefold() not in taken)
-            self.known[name] = person.id
-        return name
+        except InputError as error:  # its addresses and paths are for the host, who can mend them
+            self._enrolment.notify(f"A guest could not sign in. {error}")
+            raise SignInError(
+                "The password is wrong, or cannot be checked now. The host has been told why, so ask there."
+            ) from error

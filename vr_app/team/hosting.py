@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from files.errors import InputError
 from files.output import make_room
-from net.host import Host
+from net.host import Host, SignIn
 from net.host.address import listen_at
 from net.host.gate import RefusedError
 from net.host.roster import Roster
@@ -29,7 +29,6 @@ from vr_app.ending import UNWRITTEN, attempt
 from vr_app.interrupts import Interrupts, catch_interrupts
 from vr_app.seat import Options
 from vr_app.team.attending import Attendee, Seen
-from vr_app.team.doorkeeper import Doorkeeper
 from vr_app.team.handout import pack
 from vr_app.team.herald import Herald
 from vr_app.team.session import Team
@@ -51,16 +50,12 @@ class Hosting(NamedTuple):
     name: str
     post: str | None
     voice: VoiceWishes
-    require_sign_in: bool = False
+    sign_in: SignIn | None = None
 
 
 def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
     """Gives the program's exit status."""
     _check(scenario, hosting)
-    host: Host
-    door = None
-    if hosting.require_sign_in and options.enrolment:
-        door = Doorkeeper(options.enrolment.store, lambda: [member.name for member in host.lobby.members])
     with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
         try:
             attendee = Attendee(stack, options, hosting.voice)
@@ -83,12 +78,9 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
             name=hosting.name,
             post=hosting.post,
             recorded=hosting.voice.consent,
-            sign_in=door,
+            sign_in=hosting.sign_in,
         )
-        known = door.known if door else {}  # the ids of those who have proved who they are, by their names
         stack.enter_context(host)
-        if options.enrolment and options.enrolment.person:
-            known[host.lobby.members[0].name] = options.enrolment.person.id
         try:
             with worker, _recording_voices(host, options.out / RECORDING):
                 lead = functools.partial(_lead, host, world.scenario, attendee, options, hosting, interrupts)
@@ -98,6 +90,7 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
         finally:
             stored = attendee.screen.wait_for(functools.partial(write_up, world, recorder, options.out, attendee.shown))
         noted = _note_autopilots(host, stored.folder)
+        known = _known(host, options)
         print(describe(stored.summary))
         attendee.screen.wait_for(functools.partial(debrief_drill, stored.folder, interrupts.received))
         with contextlib.suppress(KeyboardInterrupt):
@@ -115,6 +108,12 @@ def _note_autopilots(host: Host, folder: Path) -> bool:
         tell(f"The recording does not say whom an autopilot played, so no attempt is filed. {error}")
         return False
     return True
+
+
+def _known(host: Host, options: Options) -> dict[str, str]:
+    """The ids of those who have proved who they are, by their names in the drill."""
+    person = options.enrolment.person if options.enrolment else None
+    return host.signed_in_trainees() | ({host.lobby.members[0].name: person.id} if person else {})
 
 
 def _check(scenario: Scenario, hosting: Hosting) -> None:
@@ -182,7 +181,10 @@ def _invite(invitations: dict[Role, Invitation], folder: Path) -> None:
     for role, name in INVITATION_FILES.items():
         write_invitation(folder / name, invitations[role])
     invitation = invitations["trainee"]
-    tell(f"Hosting at {invitation.place}. Trainees join with: musterdeck join {folder / INVITATION_FILES['trainee']}")
+    command = (
+        f"musterdeck join {folder / INVITATION_FILES['trainee']}{' --sign-in ID' if invitation.needs_sign_in else ''}"
+    )
+    tell(f"Hosting at {invitation.place}. Trainees join with: {command}")
     tell(f"Beside it are {INVITATION_FILES['instructor']} and {INVITATION_FILES['observer']}.")
     if invitation.address in ("127.0.0.1", "::1"):
         tell("Only this computer can join. --listen 0.0.0.0 lets others.")

@@ -37,7 +37,7 @@ class Joining(NamedTuple):
     name: str
     post: str | None
     voice: VoiceWishes
-    sign_in: bytes | None = None  # for a host that requires one
+    sign_in: bytes | None = None
 
 
 def run_guest(options: Options, joining: Joining) -> int:
@@ -96,8 +96,8 @@ def _connect(stack: contextlib.ExitStack, joining: Joining, progress: Progress) 
             joining.name,
             joining.post,
             recorded=joining.voice.consent,
-            progress=report,
             sign_in=joining.sign_in,
+            progress=report,
         )
         return stack.enter_context(guest)
 

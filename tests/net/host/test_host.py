@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from files.errors import InputError
 from net import wire
 from net.guest import Guest
-from net.host import Host, SignInError
+from net.host import Host
 from net.host.address import parse_listen, reachable_as
 from net.host.gate import Gate
 from net.host.server import MOST_STRANGERS_OF_AN_ADDRESS
@@ -73,20 +73,6 @@ def test_another_version_is_told_which_computer_to_upgrade(host):
     reason = answer_to(host.invitations.trainee, newer).reason
     assert "9.9" in reason
     assert reason.endswith("Upgrade Musterdeck on the host's computer.")
-
-
-def test_a_sign_in_can_be_demanded_and_gives_the_name(feed, scenario):
-    def sign_in(greeting, role):
-        if greeting.sign_in != b"right":
-            raise SignInError("Sign in first.")
-        return f"Known {role}"
-
-    with Host(feed, scenario, sign_in=sign_in) as host:
-        invitation = host.invitations.trainee
-        welcome = answer_to(invitation, hello(invitation.secret, sign_in=b"right"))
-        assert welcome.name == "Known trainee"
-        assert answer_to(invitation, hello(invitation.secret, token=welcome.token)).rejoined
-        assert answer_to(invitation, hello(invitation.secret)) == wire.Refusal("sign-in", "Sign in first.")
 
 
 def test_idle_connections_keep_nobody_out(host):

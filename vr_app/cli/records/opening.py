@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from files.errors import InputError
-from vr_app.cli.records.secret import read_secret
+from vr_app.cli.records.secret import read_password, read_secret
 
 if TYPE_CHECKING:
     from training.records.store import Store
@@ -33,7 +33,7 @@ def open_records(folder: Path | None, user: str | None = None) -> "Store":
                 raise InputError(f"{store.folder}: these records need a sign-in. Add --user ID.")
             from training.records.sign_in.accounts import sign_in
 
-            sign_in(store, user, read_secret(f"The password of {user}", "MUSTERDECK_PASSWORD"))
+            sign_in(store, user, read_password(user))
     except BaseException:
         store.close()
         raise

@@ -15,7 +15,7 @@ def read_secret(what: str, variable: str, *, twice: bool = False) -> str:
         return given
     if file := os.environ.get(f"{variable}_FILE"):
         return read_text(Path(file)).strip()
-    if not (sys.stdin and sys.stdin.isatty()):
+    if not has_terminal():
         raise InputError(
             f"{what} is needed, and there is no terminal to ask in. Set {variable}, or name a file in {variable}_FILE."
         )
@@ -23,3 +23,11 @@ def read_secret(what: str, variable: str, *, twice: bool = False) -> str:
     if twice and getpass.getpass("Once more: ") != typed:
         raise InputError("The two differ, so nothing was changed. Try again.")
     return typed
+
+
+def read_password(user: str) -> str:
+    return read_secret(f"The password of {user}", "MUSTERDECK_PASSWORD")
+
+
+def has_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
