@@ -1,10 +1,12 @@
 """Password hashes and failed sign-ins, as stored. Checking a password is `Access.unrestricted` work."""
 
+import hashlib
 from typing import NamedTuple
 
 from training.records.access import Access
 from training.records.database import Database
 from training.records.people import People
+from training.records.sign_in.names import folded
 
 
 class Failures(NamedTuple):
@@ -35,11 +37,20 @@ class Credentials:
                 self._database.run("INSERT INTO credentials VALUES (?, ?)", person, password_hash)
 
     def failures(self, name: str) -> Failures:
-        rows = self._database.rows("SELECT count, last FROM failed_sign_ins WHERE name = ?", name)
+        rows = self._database.rows("SELECT count, last FROM failed_sign_ins WHERE name = ?", _key(name))
         return Failures(*rows[0]) if rows else Failures()
 
     def set_failures(self, name: str, failures: Failures) -> None:
         if failures.tries:
-            self._database.run("INSERT OR REPLACE INTO failed_sign_ins VALUES (?, ?, ?)", name, *failures)
+            self._database.run("INSERT OR REPLACE INTO failed_sign_ins VALUES (?, ?, ?)", _key(name), *failures)
         else:
-            self._database.run("DELETE FROM failed_sign_ins WHERE name = ?", name)
+            self._database.run("DELETE FROM failed_sign_ins WHERE name = ?", _key(name))
+
+    def forget_failures(self, *names: str) -> None:
+        for name in names:
+            self.set_failures(name, Failures())
+
+
+def _key(name: str) -> str:
+    """Not the name itself, since people type passwords where the name belongs."""
+    return hashlib.sha256(folded(name).encode()).hexdigest()

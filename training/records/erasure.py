@@ -68,7 +68,7 @@ def erase(store: Store, person: str) -> Erasure:
         database.run("UPDATE outbox SET error = ''")  # a refusal may quote a statement, and so a name
         _forget_in_amendments(store, found, name)
         _forget_in_details(store, found, name)
-        database.run("DELETE FROM failed_sign_ins WHERE name IN (?, ?)", found.id, found.name)
+        store.credentials.forget_failures(found.id, found.name)
         database.run("DELETE FROM people WHERE id = ?", found.id)
         database.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", REBUILD_DUE, new_id())
         _remove_files(store, {store.bundles.path(drill) for (drill,) in others})

@@ -1,18 +1,15 @@
 """Signing in to a store, and choosing how. Whoever has a local password is never sought in the directory."""
 
-import hashlib
 import math
 import time
-
-import msgspec
 
 from files.errors import InputError
 from training.records.access import DIRECTORY, NotAllowedError
 from training.records.credentials import Failures
 from training.records.model import Person, Role
 from training.records.sign_in import ldap, passwords
-from training.records.sign_in.directory import Directory, DirectoryError
-from training.records.sign_in.names import SPECIAL, folded, is_usable_name, is_usable_password
+from training.records.sign_in.directory import Directory, DirectoryError, format_directory, parse_directory
+from training.records.sign_in.names import SPECIAL, is_usable_name, is_usable_password
 from training.records.store import Store
 
 _FREE_TRIES, _FIRST_DELAY, _LONGEST_DELAY, _MEMORY = 3, 5.0, 900.0, 86_400.0  # the last three in s
@@ -30,19 +27,15 @@ def identify(store: Store, name: str, password: str) -> Person:
     """Whose name and password these are. It signs nobody in."""
     if not is_usable_name(name):
         raise NotAllowedError(_WRONG)
-    key = hashlib.sha256(folded(name).encode()).hexdigest()  # people type passwords where the name belongs
     with store.access.unrestricted():
-        _count_try(store, key)
+        _count_try(store, name)
         try:
             person = _check(store, name, password) if is_usable_password(password) else None
-        except DirectoryError:
-            with store.writing():
-                tries, last = store.credentials.failures(key)
-                store.credentials.set_failures(key, Failures(max(tries - 1, 0), last))
-            raise
+        except DirectoryError as error:  # the try stays counted, or local passwords could be guessed at leisure
+            raise DirectoryError(f"{error} If you have a local password, that was not it.") from error
         if person is None:
             raise NotAllowedError(_WRONG)
-        store.credentials.set_failures(key, Failures())
+        store.credentials.forget_failures(name)
     return person
 
 
@@ -59,12 +52,13 @@ def set_password(store: Store, person: str, password: str | None) -> None:
             raise InputError(f'"{holder.id}" cannot sign in. Use an id with none of {SPECIAL}')
         with store.access.unrestricted():
             store.credentials.set_hash(holder.id, hashed)
+            store.credentials.forget_failures(holder.id)
             _check_way_in(store)
 
 
 def directory_of(store: Store) -> Directory | None:
     text = store.setting(DIRECTORY)
-    return None if text is None else msgspec.json.decode(text, type=Directory)
+    return None if text is None else parse_directory(text)
 
 
 def set_directory(store: Store, directory: Directory | None) -> None:
@@ -72,7 +66,7 @@ def set_directory(store: Store, directory: Directory | None) -> None:
     if directory:
         ldap.check(directory)
     with store.writing(), store.access.unrestricted():
-        store.set_setting(DIRECTORY, None if directory is None else msgspec.json.encode(directory).decode())
+        store.set_setting(DIRECTORY, None if directory is None else format_directory(directory))
         _check_way_in(store)
 
 
@@ -85,16 +79,16 @@ def _check_way_in(store: Store) -> None:
         )
 
 
-def _count_try(store: Store, key: str) -> None:
+def _count_try(store: Store, name: str) -> None:
     """Before it is checked, so that neither tries side by side nor killing the program escape the count."""
     with store.writing():
         now = time.time()
         store.database.run("DELETE FROM failed_sign_ins WHERE last < ?", now - _MEMORY)
-        tries, last = store.credentials.failures(key)
+        tries, last = store.credentials.failures(name)
         last = min(last, now)  # the clock may have been put back
         delay = min(_FIRST_DELAY * 2 ** min(tries - _FREE_TRIES, 16), _LONGEST_DELAY) if tries >= _FREE_TRIES else 0
         wait = last + delay - now
-        store.credentials.set_failures(key, Failures(tries, last) if wait > 0 else Failures(tries + 1, now))
+        store.credentials.set_failures(name, Failures(tries, last) if wait > 0 else Failures(tries + 1, now))
     if wait > 0:
         raise NotAllowedError(f"There have been too many wrong tries. Try again in {math.ceil(wait)} s.")
 
@@ -106,7 +100,10 @@ def _check(store: Store, name: str, password: str) -> Person | None:
         if stored and passwords.is_outdated(stored):
             store.credentials.set_hash(person.id, passwords.hash_of(password))
         return person
-    if stored or not (directory := directory_of(store)):
+    if not (directory := directory_of(store)):
+        return None
+    if stored:
+        ldap.reach(directory, name)  # or a fault that showed for others alone would tell who has a local password
         return None
     listed = ldap.look_up(directory, name, password)
     if listed is None or store.credentials.hash_of(listed.id):

@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import msgspec
+
 from files.errors import InputError
 from files.text import read_text
 
+_FORMAT = 1  # of the stored setting
 _PORTS = {"ldaps": 636, "ldap": 389}
 _ATTRIBUTE = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
 _PEM = re.compile(r"-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----", re.DOTALL)
@@ -57,6 +60,23 @@ class Directory:
         except ValueError:
             pass
         raise InputError("The directory's address must be ldaps://HOST[:PORT], or ldap://HOST[:PORT] for StartTLS.")
+
+
+class _Versioned(msgspec.Struct):
+    format: int = 1
+
+
+def format_directory(directory: Directory) -> str:
+    return msgspec.json.encode({"format": _FORMAT, **msgspec.to_builtins(directory)}).decode()
+
+
+def parse_directory(text: str) -> Directory:
+    try:
+        if (found := msgspec.json.decode(text, type=_Versioned).format) <= _FORMAT:
+            return msgspec.json.decode(text, type=Directory)
+    except (msgspec.DecodeError, InputError) as error:
+        raise DirectoryError("The directory's setting is damaged. Give it again with `records directory`.") from error
+    raise DirectoryError(f"The directory's setting has format {found}, newer than this Musterdeck reads. Upgrade it.")
 
 
 def read_authorities(path: Path) -> str:

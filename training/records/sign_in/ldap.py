@@ -46,6 +46,14 @@ def look_up(directory: Directory, name: str, password: str) -> Listed | None:
         return None if entry is None else _listed(connection, directory, entry, name)
 
 
+def reach(directory: Directory, name: str) -> None:
+    """Goes as far as `look_up` does without the person's password, and so meets the same DirectoryErrors."""
+    with _connected(directory) as connection:
+        if not directory.bind_as:
+            _bind_reader(connection, directory)
+            _find(connection, directory, name.strip())
+
+
 def check(directory: Directory) -> None:
     """Tries all that can be tried without a person's password. Raises DirectoryError."""
     with _connected(directory) as connection:
@@ -115,7 +123,7 @@ def _explain(error: Exception) -> str:
         return f"was given a name that is no distinguished name ({error}). Mend it with `records directory`."
     if isinstance(error, ssl.SSLError) or "startTLS failed" in str(error):
         return "does not offer TLS there, so no password was sent. Use ldaps:// for port 636, and ldap:// for 389."
-    return f"does not answer ({error}). Check that it is running and within reach, or use a local password."
+    return f"does not answer ({error}). Check that it is running and within reach."
 
 
 def _bind(connection: Any, name: str, password: str) -> bool:

@@ -1,5 +1,6 @@
 """Local passwords, kept as Argon2id hashes with the library's costs (RFC 9106's second choice)."""
 
+import threading
 import unicodedata
 
 from argon2 import PasswordHasher
@@ -11,6 +12,7 @@ from training.records.sign_in.names import MOST_PASSWORD, is_usable_password
 LEAST_PASSWORD = 8  # characters
 
 _HASHER = PasswordHasher()
+_TURNS = threading.Semaphore(2)  # each hash takes 64 MiB, and a whole class may sign in to a host at once
 
 
 def check_new(password: str) -> None:
@@ -22,7 +24,8 @@ def check_new(password: str) -> None:
 
 
 def hash_of(password: str) -> str:
-    return _HASHER.hash(_composed(password))
+    with _TURNS:
+        return _HASHER.hash(_composed(password))
 
 
 def matches(stored: str | None, password: str) -> bool:
@@ -31,7 +34,8 @@ def matches(stored: str | None, password: str) -> bool:
         hash_of(password)
         return False
     try:
-        return _HASHER.verify(stored, _composed(password))
+        with _TURNS:
+            return _HASHER.verify(stored, _composed(password))
     except (VerificationError, InvalidHashError):
         return False
 

@@ -19,14 +19,23 @@ def read_secret(what: str, variable: str, *, twice: bool = False) -> str:
         raise InputError(
             f"{what} is needed, and there is no terminal to ask in. Set {variable}, or name a file in {variable}_FILE."
         )
-    typed = getpass.getpass(f"{what}: ")
-    if twice and getpass.getpass("Once more: ") != typed:
+    typed = _ask(what)
+    if twice and _ask("Once more") != typed:
         raise InputError("The two differ, so nothing was changed. Try again.")
     return typed
 
 
 def read_password(user: str) -> str:
     return read_secret(f"The password of {user}", "MUSTERDECK_PASSWORD")
+
+
+def _ask(what: str) -> str:
+    try:
+        return getpass.getpass(f"{what}: ")
+    except EOFError:
+        raise InputError("Nothing was typed, so nothing was changed.") from None
+    except UnicodeDecodeError:
+        raise InputError("What was typed is not valid text. Set the terminal to UTF-8.") from None
 
 
 def has_terminal() -> bool:

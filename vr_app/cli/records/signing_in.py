@@ -23,7 +23,10 @@ def password(
         holder = records.people.get(person)
         new = None if remove else read_secret("The new password", "MUSTERDECK_NEW_PASSWORD", twice=True)
         set_password(records, holder.id, new)
+        is_open = not records.access.needs_sign_in
     print(f"{holder.name} has {'no' if remove else 'a new'} password.")
+    if is_open:
+        print("Nobody has one now, so these records need no sign-in.")
 
 
 def directory(
