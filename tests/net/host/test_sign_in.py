@@ -1,17 +1,19 @@
 """A host that demands a sign-in, over real sockets."""
 
 import contextlib
+import dataclasses
 import threading
 
 import pytest
 
+from bench.relay import Relay
 from files.errors import InputError
 from net import wire
 from net.credentials import pack_credentials, unpack_credentials
 from net.guest import Guest
 from net.host import Host, SignedIn, SignInError
 from net.invitation import parse_invitation
-from tests.net.host.hosting import PATIENCE, NotingFeed, answer_to, awaited, hello, knocking
+from tests.net.host.hosting import PATIENCE, NotingFeed, answer_to, awaited, hello, knocking, wait_for
 
 
 class Desk:
@@ -59,6 +61,15 @@ def test_a_guest_comes_back_from_a_drop_unasked_and_from_a_kill_by_signing_in(ho
     host.set_closed(True)
     again = greet(host, sign_in=b"1")
     assert (again.rejoined, again.member, again.avatar) == (True, first.member, first.avatar)
+
+
+def test_a_running_guest_reconnects_by_itself_though_the_directory_may_be_down_by_then(host, desk):
+    with Relay(host.invitations.trainee.port) as relay:
+        relayed = dataclasses.replace(host.invitations.trainee, port=relay.port)
+        with Guest(relayed, sign_in=b"1") as guest:
+            relay.drop()
+            wait_for(lambda: guest.welcome.rejoined)
+    assert desk.asked == ["1"]
 
 
 def test_a_guest_who_signed_in_leaves_no_token_for_the_next_at_that_computer(host):

@@ -32,7 +32,7 @@ def identify(store: Store, name: str, password: str) -> Person:
         try:
             person = _check(store, name, password) if is_usable_password(password) else None
         except DirectoryError as error:  # the try stays counted, or local passwords could be guessed at leisure
-            raise DirectoryError(f"{error} If you have a local password, that was not it.") from error
+            raise DirectoryError(f"{error} If this id has a local password, the one given is wrong.") from error
         if person is None:
             raise NotAllowedError(_WRONG)
         store.credentials.forget_failures(name)
