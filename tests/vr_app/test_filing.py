@@ -18,6 +18,7 @@ from training.recording import Recorder, open_recording
 from training.recording.folder import note_autopilot
 from training.records.export.xapi import statements
 from training.records.filing import file_afterwards
+from training.records.history.drill_log import write_drill_log
 from training.records.history.progress import progress_of
 from training.records.model import Person, Role
 from training.records.sign_in.accounts import set_password, sign_in
@@ -85,6 +86,8 @@ def test_the_autopilots_pass_is_not_the_persons(store, tmp_path):
     assert (automatic.due.reason, automatic.observations) == ("no pass yet", {})
     told = [(each["verb"]["display"]["en"], "score" in each["result"]) for (each,) in statements(store).values()]
     assert told == [("passed", True), ("attempted", False)]
+    write_drill_log(store, automatic.results[0].attempt.id.upper(), page := tmp_path / "log.html")
+    assert "Not scored</span> (autopilot)" in page.read_text(encoding="utf-8")
 
 
 def test_an_unknown_trainee_or_store_is_refused_before_the_drill(store, tmp_path):

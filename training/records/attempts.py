@@ -53,7 +53,7 @@ class Attempts:
 
     def get(self, attempt: str) -> Attempt:
         """By its id, or enough of the start of it. To a trainee, somebody else's is one that does not exist."""
-        (where, values), start = self._whose(None), attempt.strip()
+        (where, values), start = self._whose(None), attempt.strip().lower()
         query = f"SELECT id, attempt FROM attempts WHERE {where} AND id BETWEEN ? AND ? ORDER BY id LIMIT 2"
         rows = self._database.rows(query, *values, start, f"{start}~") if start else []
         if not rows:

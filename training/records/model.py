@@ -70,15 +70,10 @@ class Attempt(msgspec.Struct, frozen=True, kw_only=True):
 
 def by_autopilot(attempt: Attempt) -> Attempt:
     """Without the result, so that no history, proposal or export can take that for the person's."""
-    unjudged: dict[str, object] = {
-        "scored": False,
-        "score": None,
-        "passed": None,
-        "competences": {},
-        "critical_errors": (),
-    }
     title = f"{attempt.title} (played by the autopilot)"
-    return msgspec.structs.replace(attempt, autopilot=True, title=title, **unjudged)
+    return msgspec.structs.replace(
+        attempt, autopilot=True, title=title, scored=False, score=None, passed=None, competences={}, critical_errors=()
+    )
 
 
 class Details(msgspec.Struct, frozen=True, kw_only=True):

@@ -81,7 +81,7 @@ def _page(records: "Store", out: Path, usual: Path, *, show: bool) -> Iterator[P
         tell_if_moved(set_aside(out))
     print(out)
     if records.encrypted:
-        tell("The page is not encrypted, as the records are, and it names people. Delete it when you are done.")
+        tell("Unlike the records, the page is not encrypted, and it names people. Delete it when you are done.")
     if show:
         import webbrowser
 
