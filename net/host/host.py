@@ -130,7 +130,7 @@ class Host:
     def autopiloted(self) -> frozenset[int]:
         """The avatars that an autopilot has played."""
         with self._lock:
-            return frozenset(self._hub.autopiloted)
+            return self._hub.autopiloted
 
     def signed_in_trainees(self) -> dict[str, str]:
         """Their ids, by their names in the drill."""

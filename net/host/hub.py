@@ -36,7 +36,7 @@ class Hub:
         self._feed, self._snapshot, self._places = feed, first, len(first.avatars)
         self._bundle, self._bounds, self._encoder = Bundle(scenario), Bounds(scenario, self._places), FrameEncoder()
         self._fetchable = _FETCHES_OF_EACH * sum(file.size for file in self._bundle.manifest.files)
-        self.autopiloted: set[int] = set()  # avatars
+        self._autopilots: set[Member] = set()
         self.roster = Roster([post.name for post in scenario.posts], self._places)
         self.attendance = Attendance(feed, self.roster, started)
         self.on_speech: Callable[[Member, Said], None] = lambda member, said: None
@@ -144,8 +144,14 @@ class Hub:
         self.roster.remove(member)
 
     def declare_autopilot(self, member: Member) -> None:
-        if member.has_boarded and member.avatar is not None:  # before that, the avatar may yet go to another
-            self.autopiloted.add(member.avatar)
+        # Those who came and went without boarding are let go, or the set could grow without end.
+        self._autopilots = {each for each in self._autopilots if each.has_boarded or each in self.roster.members}
+        self._autopilots.add(member)
+
+    @property
+    def autopiloted(self) -> frozenset[int]:
+        """Avatars. That of a member who never boarded may have gone to another."""
+        return frozenset(each.avatar for each in self._autopilots if each.has_boarded and each.avatar is not None)
 
     def finish(self, results: dict[str, Any]) -> None:
         last_word = wire.encode(wire.End(results))

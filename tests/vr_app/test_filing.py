@@ -103,7 +103,7 @@ def test_a_host_files_itself_and_the_guests_whom_it_knows_by_name(store, tmp_pat
         flags = "--vest", "off", "--quality", "low"
         own = "--trainee", "007", "--store", store.folder
         host = start("host", hall_scenario(tmp_path, alarm=500), *flags, *own, "--wait-for", 2, "--duration", 4)
-        start("join", host.invitation(), *flags, "--trainee", "008", "--store", store.folder)
+        start("join", host.invitation(), *flags, "--autopilot", "--trainee", "008", "--store", store.folder)
         start("join", host.invitation(), *flags, "--name", "Visitor")
         assert host.status() == 0, host.said
     log = open_recording(host.out).log()

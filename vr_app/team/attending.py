@@ -94,6 +94,8 @@ class Attendee:
             when_ready()
             self._until = min(self._until, feed.read().latest.time + (math.inf if stay is None else stay))
 
+        if self._options.autopilot:  # at once, as a short drill may be over before a display is open
+            team.declare_autopilot()
         layout = team.scenario.layout
         with (
             ShownSmoke(layout, team.scenario.videos) as smoke,
@@ -139,10 +141,11 @@ class Attendee:
                     stack, options.display, team.scenario, tell, mirror=options.mirror, quality=options.quality
                 )
             seat = Seat(options, display, self._vest, self._preferences)
+            if seat.is_automatic:
+                team.declare_autopilot()
             begin()
             if seat.is_automatic:
                 _idle(feed, lambda: over() or _is_aboard(feed))
-                team.declare_autopilot()
             while not over() and _take_part(team, feed, seat, smoke, ground, self._until, over, self._intercom):
                 tell("You have been given another post.")
 

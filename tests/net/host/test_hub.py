@@ -227,3 +227,13 @@ def test_a_closed_drill_admits_only_its_members(table):
     with pytest.raises(RefusedError, match="closed to newcomers"):
         table.join("observer")
     assert table.join(token=trainee.member.token).member is trainee.member
+
+
+def test_an_autopilot_is_known_by_its_avatar_only_if_it_boards(scenario, snapshot):
+    table = Table(scenario, snapshot, started=False)
+    table.say(table.join(), wire.Autopilot(), wire.Goodbye())
+    person, automatic = table.join(), table.join()
+    table.say(automatic, wire.Autopilot())
+    table.say(table.join("instructor"), wire.Start())
+    table.say(automatic, wire.Goodbye())
+    assert (person.member.avatar, table.hub.autopiloted) == (0, {1})
