@@ -42,8 +42,9 @@ _TEST_RIGS = (*_SCREEN_RIGS, *_VEST_RIGS, "chromium", "slapd")
 # The tests start their own OpenLDAP. Left without a configuration, the system's does not start.
 _NO_DIRECTORY_SERVER = "echo slapd slapd/no_configuration boolean true | debconf-set-selections"
 
+_OWN_OPTIONS = ("--help", "--version")
 _WITHOUT_GRAPHICS = (
-    "--help",
+    *_OWN_OPTIONS,
     "analyse",
     "calibrate",
     "check",
@@ -74,7 +75,7 @@ def main(arguments: list[str]) -> int:
 def _belongs_to_a_drill(word: str) -> bool:
     """Whether a first argument is an option or a scenario, and so not a command."""
     shipped = [path.stem for path in _ROOT.glob("assets/scenarios/*.toml")]
-    return word in shipped or word.lower().endswith(".toml") or (word.startswith("-") and word != "--help")
+    return word in shipped or word.lower().endswith(".toml") or (word.startswith("-") and word not in _OWN_OPTIONS)
 
 
 def _test(arguments: list[str]) -> int:

@@ -142,6 +142,7 @@ def test_the_pins_are_exact_and_satisfy_the_project_and_all_that_it_needs():
         (["my drill.toml", "--seed", "2"], ["drill", "my drill.toml", "--seed", "2"]),
         (["shipped"], ["drill", "shipped"]),
         (["--help"], ["--help"]),
+        (["--version"], ["--version"]),
         (["check", "my ship.toml"], ["check", "my ship.toml"]),
     ],
 )

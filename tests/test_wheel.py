@@ -39,6 +39,14 @@ def test_the_wheel_holds_every_file_of_every_package_and_no_other(wheel):
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == wanted
 
 
+def test_the_wheel_carries_the_licence_and_the_credits(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        about = {name.partition(".dist-info/")[2]: name for name in archive.namelist()}
+        assert b"License-Expression: MIT" in archive.read(about["METADATA"])
+        assert b"the Musterdeck authors" in archive.read(about["licenses/LICENSE"])
+        assert b"MakeHuman" in archive.read(about["licenses/docs/credits.md"])
+
+
 def test_the_installed_wheel_runs_the_shipped_drill(wheel, tmp_path):
     home = tmp_path / "environment"
     venv.create(home, symlinks=sys.platform != "win32")

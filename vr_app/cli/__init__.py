@@ -5,6 +5,7 @@ Each command imports what it needs only when it runs, so that `--help` is quick 
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -61,6 +62,23 @@ app.add_typer(records.app, name="records")
 app.add_typer(ship.app, name="ship")
 vest.app.command()(vest_find.find)
 app.add_typer(vest.app, name="vest")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from files.report import product_version
+
+        print(f"musterdeck {product_version()}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

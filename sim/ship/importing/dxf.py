@@ -22,7 +22,7 @@ try:
     from ezdxf.lldxf.validator import is_binary_dxf_file
     from ezdxf.math import Matrix44
 except ImportError as missing:
-    raise InputError('Reading DXF needs ezdxf. Install it with: pip install "musterdeck[dxf]"') from missing
+    raise InputError('Reading DXF needs ezdxf. Install it with: python -m pip install "ezdxf>=1.4"') from missing
 
 _UNITS = {1: 0.0254, 2: 0.3048, 4: 0.001, 5: 0.01, 6: 1.0, 7: 1000.0, 10: 0.9144, 14: 0.1}  # m, by $INSUNITS
 _CURVES = {"LINE", "LWPOLYLINE", "POLYLINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE", "SOLID", "TRACE", "3DFACE"}
