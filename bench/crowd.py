@@ -41,7 +41,10 @@ def our_rate(path: Path) -> float:
 
 
 def jupedsim_rate(path: Path) -> float:
-    import jupedsim
+    try:
+        import jupedsim
+    except ImportError:
+        raise SystemExit('JuPedSim is not installed. Run: pip install ".[bench]"') from None
 
     scenario = load_scenario(str(path))
     floor = shapely.union_all([space.floor for space in scenario.layout.spaces], grid_size=1e-4)

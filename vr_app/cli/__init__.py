@@ -15,6 +15,7 @@ from vr_app.cli import (
     calibrate,
     check,
     debrief,
+    doctor,
     drill,
     hazard,
     host,
@@ -56,6 +57,7 @@ app.command()(shot.shot)
 app.command()(validate.validate)
 app.command()(analyse.analyse)
 app.command()(calibrate.calibrate)
+app.command()(doctor.doctor)
 app.add_typer(hazard.app, name="hazard")
 app.add_typer(lesson.app, name="lesson")
 app.add_typer(records.app, name="records")
