@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterable
 
 _MOST_LISTED = 12
+_LONGEST_WORD = 200  # characters that are compared
 
 
 class InputError(Exception):
@@ -15,7 +16,7 @@ def suggest(wrong: str, choices: Iterable[str]) -> str:
     by_folded = {choice.casefold(): choice for choice in choices}
     if not by_folded:
         return "There are none to choose from."
-    if close := difflib.get_close_matches(wrong.casefold(), by_folded, n=1):
+    if close := difflib.get_close_matches(wrong[:_LONGEST_WORD].casefold(), by_folded, n=1):
         return f'Did you mean "{by_folded[close[0]]}"?'
     listed = ", ".join(list(by_folded.values())[:_MOST_LISTED])
     return f"Choose from: {listed}{', ...' if len(by_folded) > _MOST_LISTED else '.'}"

@@ -16,10 +16,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from files.errors import InputError, suggest
+from files.nesting import check_nesting
 from files.text import read_text
 
 _LARGEST = 1e9
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
 _PASTED_SPACES = {0xA0: " ", 0x202F: " ", 0x3000: " ", 0x200B: None}  # which come with text copied from a page
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -80,7 +81,7 @@ class Table:
         """Refuses every key but these."""
         for key in self._values:
             if key not in keys:
-                self.fail(f'unknown key "{key}". {suggest(key, keys)}')
+                self.fail(f"unknown key {_shown(key)}. {suggest(key, keys)}")
 
     def check_format(self, newest: int) -> int:
         """The file's format version, which is 1 where it gives none."""
@@ -105,7 +106,7 @@ class Table:
 
     def flag(self, key: str, default: bool) -> bool:
         value = self.raw(key, default)
-        if fold(str(value)) not in _TRUTH:
+        if not isinstance(value, bool | str) or fold(str(value)) not in _TRUTH:
             self.fail(f'"{key}" must be true or false, not {_shown(value)}.')
         return _TRUTH[fold(str(value))]
 
@@ -184,7 +185,7 @@ class Table:
         return [Table(item, f"{self.where}: {key} {_label(item, number)}") for number, item in enumerate(items, 1)]
 
     def _as_text(self, key: str, value: Any) -> str:
-        if isinstance(value, bool) or not isinstance(value, str | int):
+        if not (isinstance(value, str) or _is_small_integer(value)):
             self.fail(f'"{key}" must be text in quotes, not {_shown(value)}.')
         if not str(value).strip():
             self.fail(f'"{key}" is empty. Fill it in.')
@@ -210,6 +211,7 @@ def read_toml(path: Path) -> Table:
 
 
 def parse_toml(text: str, where: str) -> Table:
+    check_nesting(text, where)
     try:
         with contextlib.suppress(tomllib.TOMLDecodeError):
             return Table(tomllib.loads(text), where)
@@ -264,11 +266,23 @@ def _is_tables(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
+def _is_small_integer(value: Any) -> bool:
+    """Python refuses to write out one of thousands of digits."""
+    return type(value) is int and value.bit_length() < 1000
+
+
 def _label(item: Mapping[str, Any], number: int) -> str:
-    names = [value for key, value in item.items() if fold(key) == "name"]
+    names = [
+        value
+        for key, value in item.items()
+        if fold(key) == "name" and (isinstance(value, str | float) or _is_small_integer(value))
+    ]
     return f'"{str(names[0]).strip()}"' if names else str(number)
 
 
 def _shown(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False, default=str)
+    try:
+        text = json.dumps(value, ensure_ascii=False, default=str)
+    except (RecursionError, ValueError):
+        return "a value too large to show"
     return text if len(text) <= 60 else f"{text[:57]}..."

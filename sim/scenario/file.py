@@ -18,7 +18,7 @@ from sim.effects import LIGHTINGS, read_effects
 from sim.scenario.cameras import MOST_CAMERAS, read_cameras
 from sim.scenario.direction import MOST_DIRECTORS, WalkAgainstFlow, read_director, read_duty
 from sim.scenario.events import read_event
-from sim.scenario.groups import MOST_PEOPLE, read_groups
+from sim.scenario.groups import read_groups
 from sim.scenario.lesson import read_lesson
 from sim.scenario.manning import TRAINEE_KEYS, man
 from sim.scenario.model import NamedView, Scenario, TraineeStart, VideoUse
@@ -56,6 +56,8 @@ def read_scenario(path: Path, seed: int | None = None) -> Scenario:
 
 def _read_scenario(path: Path, seed: int | None) -> Scenario:
     file = read_toml(path)
+    if not file.keys():
+        file.fail('is empty. A scenario begins with a line such as ship = "ferry", and a ship with [[deck]].')
     file.check_format(FORMAT)
     if not is_scenario(file):
         file.fail(f'is a ship, not a scenario. Write a scenario with ship = "{path.name}".')
@@ -69,8 +71,6 @@ def _read_scenario(path: Path, seed: int | None) -> Scenario:
     if lost := file.indices("without_stairs", places.stairs):
         places = Places(cached((Contents(ship), lost), _without_stairs, places.layout, lost))
     groups = read_groups(file.tables("group"), places, path.parent)
-    if (people := sum(group.count for group in groups)) > MOST_PEOPLE:
-        file.fail(f"has {people:,} people; the limit is {MOST_PEOPLE:,}.")
     own_seed = file.integer("seed", 1, high=LARGEST_SEED)
     seed = own_seed if seed is None else seed
     effects = read_effects(_beside(path, file, "effects", "effects", ".toml") if "effects" in file else None)

@@ -18,7 +18,12 @@ PASTIMES = ("stand", "sit", "sleep", "queue", "stroll")
 def read_groups(tables: list[Table], places: Places, folder: Path = Path()) -> list[Group]:
     """Manifests are looked for from `folder`."""
     names = Names("group", (table.text("name", f"group-{number}") for number, table in enumerate(tables, 1)))
-    groups = [_group(table, places, name, names, folder) for table, name in zip(tables, names.names, strict=True)]
+    groups: list[Group] = []
+    people = 0
+    for table, name in zip(tables, names.names, strict=True):
+        groups.append(_group(table, places, name, names, folder))
+        if (people := people + groups[-1].count) > MOST_PEOPLE:
+            table.fail(f"brings the scenario to {people:,} people; the limit is {MOST_PEOPLE:,}.")
     for table, group in zip(tables, groups, strict=True):
         if group.private_life.parents is not None:
             _check_parents(table, group, groups[group.private_life.parents])

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
@@ -14,12 +14,14 @@ from shapely import LineString, Polygon
 from sim.ship.fault import Fault, MisfitError
 from sim.ship.furniture import furnish
 from sim.ship.layout import OUTSIDE, Flight, Layout, Opening, OpeningKind, Space
-from sim.ship.model import Door, Exit, Line, MusterStation, Ship, Stair, StairEnd
+from sim.ship.model import Door, Exit, Line, MusterStation, Room, Ship, Stair, StairEnd
 from sim.ship.outline import WALL, Cut, Outline, surroundings
 
 _THICKEST_WALL = 0.5 + 1e-3
 _ON_OUTLINE = 0.25  # m that the line of an exit or a stair may lie off its room's outline
 _OVERLAP_DEPTH = 0.02  # m that rooms may overlap, as rounded coordinates make them
+_MOST_OVERLAPS = 200  # that are reported
+_ROOMS_AT_ONCE = 64  # searched for overlaps, so that a heap of rooms does not fill the memory with pairs
 
 _Part = Door | Exit | Stair | MusterStation
 _SomePart = TypeVar("_SomePart", bound=_Part)
@@ -87,22 +89,27 @@ class _Joiner:
         return Layout(self._ship, (*rooms_laid, *self._stairs), tuple(self._openings))
 
     def _refuse_overlaps(self) -> None:
+        for one, two in itertools.islice(self._overlaps(), _MOST_OVERLAPS):
+            message = f'room "{one.name}": overlaps room "{two.name}". Rooms on one deck may touch but not overlap.'
+            self.faults.append(Fault(message, one.deck, one.shape.intersection(two.shape), is_error=True))
+
+    def _overlaps(self) -> Iterator[tuple[Room, Room]]:
         rooms = self._ship.rooms
         shapes, decks = self._tree.geometries, np.array([room.deck for room in rooms])
         # Of each pair, the simpler room is shrunk and tried against the other, which is indexed for it.
         ranks = np.argsort(np.argsort(shapely.get_num_coordinates(shapes), kind="stable"))
-        simple, other = self._tree.query(shapes)
-        keep = (ranks[simple] < ranks[other]) & (decks[simple] == decks[other])
-        simple, other = simple[keep], other[keep]
         shapely.prepare(shapes)
-        keep = shapely.intersects(shapes[other], shapes[simple])
-        simple, other = simple[keep], other[keep]
-        needed, slots = np.unique(simple, return_inverse=True)
-        shrunk = shapely.buffer(shapes[needed], -_OVERLAP_DEPTH)[slots]
-        for pair in np.flatnonzero(shapely.intersects(shapes[other], shrunk)):
-            one, two = rooms[simple[pair]], rooms[other[pair]]
-            message = f'room "{one.name}": overlaps room "{two.name}". Rooms on one deck may touch but not overlap.'
-            self.faults.append(Fault(message, one.deck, one.shape.intersection(two.shape), is_error=True))
+        for first in range(0, len(rooms), _ROOMS_AT_ONCE):
+            simple, other = self._tree.query(shapes[first : first + _ROOMS_AT_ONCE])
+            simple += first
+            keep = (ranks[simple] < ranks[other]) & (decks[simple] == decks[other])
+            simple, other = simple[keep], other[keep]
+            keep = shapely.intersects(shapes[other], shapes[simple])
+            simple, other = simple[keep], other[keep]
+            needed, slots = np.unique(simple, return_inverse=True)
+            shrunk = shapely.buffer(shapes[needed], -_OVERLAP_DEPTH)[slots]
+            for pair in np.flatnonzero(shapely.intersects(shapes[other], shrunk)):
+                yield rooms[simple[pair]], rooms[other[pair]]
 
     def _refuse_clashes(self) -> None:
         """Of two openings that claim the same stretch of wall, the later is the misfit."""
