@@ -20,6 +20,9 @@ from files.text import read_text
 
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 50
+_MOST_ROWS = 1_100_000  # a whole sheet of Excel's, whose empty rows it may save
+_MOST_COLUMNS = 16_384  # likewise
+_MOST_FILLED_ROWS = 250_000
 _LONGEST_HEADING = 60  # characters
 _LIKENESS = 0.87  # from which a heading is taken for a slip of the keys
 _BLANKS = ("", "na", "null", "nan", "unknown")  # as `plain` gives them, so also "-", "?" and "#N/A"
@@ -29,6 +32,7 @@ _CAPTION = re.compile(r"deck \w{1,2}|page \d.*|end of \w+|(printed|generated|exp
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
 _SCIENTIFIC = re.compile(r"(\d)[.,](\d+)E\+(\d\d)", re.I)
 _UNIT = re.compile(r"\(.*\)|\[.*\]|-|years|yrs")
+_SUBHEADING = re.compile(r"((first|last|given|family|middle|full|sur|fore|vor|nach)?name|first|last|given|(pre)?nom)")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 
 
@@ -41,6 +45,7 @@ def plain(text: str) -> str:
 class Row:
     where: str  # the file and the row, numbered as a spreadsheet shows it
     cells: Mapping[str, str]  # by column; a column that the file lacks is not among them
+    unread: tuple[str, ...] = ()  # the headings of the file's other columns
 
     def fail(self, message: str) -> NoReturn:
         raise InputError(f"{self.where}: {message}")
@@ -82,8 +87,9 @@ def read_csv(path: Path, columns: Mapping[str, Sequence[str]], loosely: Sequence
         plain(heading): (column, rank) for column, names in columns.items() for rank, heading in enumerate(names)
     }
     try:
+        _check_size(path, text, delimiters)
         delimiter, top = _find_headings(text, delimiters, headings)
-        records = list(_records(text, delimiter))
+        records = _all_records(path, text, delimiter)
     except csv.Error as error:
         raise InputError(f"{path}: is not valid CSV: {error}. Look for a quote that is never closed.") from error
     found = _match(records[top], headings) if records else {}
@@ -97,15 +103,45 @@ def read_csv(path: Path, columns: Mapping[str, Sequence[str]], loosely: Sequence
     for column, places in found.items():
         if len(places) > 1:
             raise InputError(f'{path}: row {top + 1}: has {len(places)} columns for "{column}". Keep one.')
+    taken = {column: place for column, (place,) in found.items()}
+    unread = tuple(cell for place, cell in enumerate(records[top]) if cell and place not in taken.values())
     return [
-        Row(f"{path}: row {number}", {column: cells[place] for column, (place,) in found.items()})
+        Row(f"{path}: row {number}", {column: "".join(cells[at : at + 1]) for column, at in taken.items()}, unread)
         for number, cells in _body(path, records, top, delimiter)
+        if not (number == top + 2 and _are_subheadings(cells, headings))
     ]
+
+
+def _check_size(path: Path, text: str, delimiters: str) -> None:
+    if text.count("\n") > _MOST_ROWS:
+        raise InputError(f"{path}: has more lines than the limit of {_MOST_ROWS:,}. Remove the empty ones.")
+    for number, line in enumerate(io.StringIO(text), 1):
+        if len(line) >= _MOST_COLUMNS and max(map(line.count, delimiters)) >= _MOST_COLUMNS:
+            raise InputError(f"{path}: line {number}: has more columns than the limit of {_MOST_COLUMNS:,}.")
+
+
+def _all_records(path: Path, text: str, delimiter: str) -> list[list[str]]:
+    records, filled = [], 0
+    for record in _records(text, delimiter):
+        if (filled := filled + any(record)) > _MOST_FILLED_ROWS:
+            raise InputError(f"{path}: has more rows than the limit of {_MOST_FILLED_ROWS:,}.")
+        records.append(record)
+    return records
+
+
+def _are_subheadings(cells: list[str], headings: Mapping[str, tuple[str, int]]) -> bool:
+    """Such as "First" and "Last" under "Name", or the headings in another language.
+
+    "cabin, family" is not enough, as a room and a party may be called so.
+    """
+    words = [plain(cell) for cell in cells if cell]
+    others = [word for word in words if not _SUBHEADING.fullmatch(word)]
+    return len(words) > 1 and all(word in headings for word in others) and (others != words or len(words) > 2)
 
 
 def _records(text: str, delimiter: str) -> Iterator[list[str]]:
     for record in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True):
-        yield [_unwrap(cell.replace("\u200b", "").strip()) for cell in record]
+        yield [cell and _unwrap(cell.replace("\u200b", "").strip()) for cell in record]
 
 
 def _unwrap(cell: str) -> str:
@@ -143,13 +179,13 @@ def _could_be_note(record: list[str]) -> bool:
 
 
 def _body(path: Path, records: list[list[str]], top: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row of data with its number, as wide as the headings. A note counts as one only under an empty row."""
-    width = len(records[top])
+    """Each row of data with its number. A note counts as one only under an empty row."""
+    width, headings = len(records[top]), [cell.casefold() for cell in records[top] if cell]
     last = max(index for index, record in enumerate(records) if index <= top or not _could_be_note(record))
     end = next((index for index in range(last, len(records)) if not any(records[index])), len(records))
     for number, cells in enumerate(records[top + 1 : end], top + 2):
         filled = [cell for cell in cells if cell]
-        if not filled or cells == records[top] or filled[0].startswith(("# ", "```")):
+        if not filled or [cell.casefold() for cell in filled] == headings or filled[0].startswith(("# ", "```")):
             continue
         if number == top + 2 and all(map(_UNIT.fullmatch, filled)):
             continue
@@ -164,4 +200,4 @@ def _body(path: Path, records: list[list[str]], top: int, delimiter: str) -> Ite
                 f"{path}: row {number}: has more cells than there are headings. "
                 f'Put quotes round a cell that holds "{delimiter}", or add a heading.'
             )
-        yield number, cells + [""] * (width - len(cells))
+        yield number, cells

@@ -13,6 +13,7 @@ class Source:
     name: str  # as it was asked for
     path: Path
     text: str | None = None  # as it was read; None for a file that is not text
+    doubts: tuple[str, ...] = ()  # where it may not have been read as its writer meant
 
 
 class Trail:
@@ -21,13 +22,23 @@ class Trail:
     def __init__(self) -> None:
         self.located: dict[tuple[str, str], Path] = {}
         self.texts: dict[Path, str] = {}
+        self.doubts: dict[Path, tuple[str, ...]] = {}
 
     def sources(self) -> tuple[Source, ...]:
-        return tuple(Source(kind, name, path, self.texts.get(path)) for (kind, name), path in self.located.items())
+        return tuple(
+            Source(kind, name, path, self.texts.get(path), self.doubts.get(path, ()))
+            for (kind, name), path in self.located.items()
+        )
 
 
 trail: ContextVar[Trail | None] = ContextVar("trail", default=None)
 copies: ContextVar[Mapping[tuple[str, str], Path] | None] = ContextVar("copies", default=None)
+
+
+def doubt(path: Path, message: str) -> None:
+    """Leaves a warning with the file's `Source`."""
+    if (left := trail.get()) and message not in (earlier := left.doubts.get(path, ())):
+        left.doubts[path] = (*earlier, message)
 
 
 @contextlib.contextmanager

@@ -26,13 +26,18 @@ def scenario_warnings(scenario: Scenario) -> list[str]:
     return [*ship_warnings(scenario.layout), *own_warnings(scenario)]
 
 
+def reading_warnings(scenario: Scenario) -> list[str]:
+    """Where one of its files may not have been read as its writer meant."""
+    return list(dict.fromkeys(doubt for source in scenario.sources for doubt in source.doubts))
+
+
 def own_warnings(scenario: Scenario) -> list[str]:
     """As `scenario_warnings`, without those of the ship."""
     layout, commands = scenario.layout, [event.command for event in scenario.events]
     crowd = Crowd(scenario, build_walls(layout), make_doors(layout, scenario.door_flow_cap), avatars=0)
     for video in scenario.videos:
         placed_header(video, layout)
-    warnings = []
+    warnings = reading_warnings(scenario)
     for station, row in zip(layout.ship.muster_stations, crowd.scene.musters.stations, strict=True):
         sent = sum(group.count for group in scenario.groups if group.goal == row["goal"])
         if sent > (room := int(station.area.area / AREA_PER_PERSON)):

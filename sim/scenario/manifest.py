@@ -9,6 +9,7 @@ from typing import NamedTuple
 from files.csv import Row, plain, read_csv
 from files.errors import InputError
 from files.locate import locate
+from files.sources import doubt
 from files.toml import Table, fold
 from sim.crowd.population import PERSON_TYPES, PROFILES
 from sim.scenario.model import Member
@@ -29,6 +30,8 @@ _HEADINGS = {
 }  # fmt: skip
 _CHECKED = ("age", "sex", "assistance")  # a wrong column taken for one of these is refused at its first cell
 _BIRTH = ("date of birth", "birth date", "dob", "born", "birthday", "year of birth", "birth year")
+_OF_NO_USE = re.compile(r".*name|(passenger|pax|guest)?(id|no|nr|number)?|nationality|title|deck|remarks?|notes?")
+_MOST_NAMED = 8  # headings in a warning
 
 _SEXES: dict[str, str | None] = {
     **dict.fromkeys(("f", "w", "female", "woman", "girl", "weiblich", "femme"), "female"),
@@ -42,6 +45,7 @@ _YES = ("yes", "y", "1", "true", "t", "x", "needed", "required", "ja", "j", "oui
 _TICKS = "\u2713\u2714\u2611\u221a+"
 _OLDEST = 125  # years
 _ADULT_FROM = 18
+_INFANT = re.compile(r"(<|under) ?[12]|infant|inf\.|baby|\d\d? ?(months?|mths?|mos?|weeks?|days?)\.?", re.I)
 # The type of person under each age, for the group's profile. The bands from 18 on are IMO's.
 _BANDS = ((13, "child"), (_ADULT_FROM, "teen"), (30, "under-30"), (51, "30-50"), (_OLDEST + 1, "over-50"))
 _OWN_BANDS = {
@@ -132,12 +136,33 @@ def _rows(group: Table, folder: Path) -> list[Row]:
         raise InputError(
             f'{path}: has dates of birth, but no ages. Add a column "age", in years on the day of sailing.'
         )
+    _doubt_headings(path, rows)
     return rows
 
 
+def _doubt_headings(path: Path, rows: list[Row]) -> None:
+    """Every column is optional, so a heading that is not known can only be warned of."""
+    first = rows[0]
+    lacking = [column for column in _HEADINGS if column not in first.cells]
+    unread = [f'"{heading[:40]}"' for heading in first.unread if not _OF_NO_USE.fullmatch(plain(heading))]
+    if lacking and unread:
+        doubt(
+            path,
+            f"{path}: has no column for {' or '.join(lacking)}, and passes over {', '.join(unread[:_MOST_NAMED])}. "
+            f'If one is meant so, give the group columns = {{ {lacking[0]} = "its heading" }}.',
+        )
+    if not any(first.cells.values()) and all(any(row.cells.values()) for row in rows[1:]) and len(rows) > 1:
+        doubt(path, f"{first.where}: counts as a person of whom nothing is known. If it holds headings, remove it.")
+
+
+def _age(row: Row) -> float | None:
+    if _INFANT.fullmatch(row.text("age")):
+        return 0.0  # any age under 13 makes the same child
+    return None if row.is_blank("age") else row.number("age", 0, _OLDEST)
+
+
 def _entry(row: Row, cabins: _Cabins, profile: str) -> _Entry:
-    age = None if row.is_blank("age") else row.number("age", 0, _OLDEST)
-    sex, needs_help = plain(row.text("sex")), _needs_help(row)
+    age, sex, needs_help = _age(row), plain(row.text("sex")), _needs_help(row)
     if not row.is_blank("sex") and sex not in _SEXES:
         row.fail(f'the sex must be F, M, X or empty, not "{row.text("sex")[:60]}".')
     bands = _OWN_BANDS.get(profile, _BANDS)

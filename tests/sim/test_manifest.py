@@ -4,6 +4,7 @@ from shapely import box
 
 from files.errors import InputError
 from files.toml import format_toml
+from sim.check import own_warnings, reading_warnings
 from sim.crowd.population import PERSON_TYPES
 from sim.demeanour import Activity
 from sim.results import summarise
@@ -160,3 +161,28 @@ def test_a_drill_prepared_at_the_station_keeps_the_list_wherever_it_is_saved(tmp
 def test_a_fault_is_refused_with_its_place(tmp_path, text, group, complaint):
     with pytest.raises(InputError, match=complaint):
         World(scenario_of(tmp_path, text, group=group), 0)
+
+
+@pytest.mark.parametrize("age", ["<1", "< 2", "under 1", "Infant", "8 months"])
+def test_an_infant_is_a_child_however_the_age_is_put(tmp_path, age):
+    (member,) = scenario_of(tmp_path, f"cabin,age,sex\n12,{age},F\n").groups[0].members
+    assert [PERSON_TYPES[kind].name for kind in member.types] == ["female-child"]
+
+
+@pytest.mark.parametrize("second", ["First,Last,,", "Vorname,Nachname,Kabine,Alter", "NAME,,CABIN,AGE"])
+def test_a_second_row_of_headings_is_nobody(tmp_path, second):
+    assert scenario_of(tmp_path, f"Name,,Cabin,Age\n{second}\nAda,Berg,12,41\n").groups[0].count == 1
+
+
+def test_a_first_row_that_says_nothing_is_warned_of(tmp_path):
+    scenario = scenario_of(tmp_path, "Name,,Cabin\nEtunimi,Sukunimi,\nAda,Berg,12\n", group={"deck": "lower"})
+    (warning,) = reading_warnings(scenario)
+    assert "row 2: counts as a person" in warning
+
+
+def test_a_heading_that_is_passed_over_is_warned_of_while_a_column_is_lacking(tmp_path):
+    text = LIST.replace("party", "Seurue")
+    (warning,) = own_warnings(scenario_of(tmp_path, text))[:1]
+    assert 'no column for party, and passes over "Seurue".' in warning
+    assert not reading_warnings(scenario_of(tmp_path, text, group={"columns": {"party": "Seurue"}}))
+    assert not reading_warnings(scenario_of(tmp_path, "name,cabin\nAda,12\n"))

@@ -12,7 +12,7 @@ import typer
 from files.errors import InputError
 from vr_app.cli.flags import SeatFlags, with_flag_groups
 from vr_app.cli.records.filing import RecordFlags
-from vr_app.cli.terminal import ScenarioName, Seed
+from vr_app.cli.terminal import ScenarioName, Seed, tell
 
 if TYPE_CHECKING:
     from vr_app.drill import Restart
@@ -63,6 +63,7 @@ def drill(
     from vr_app.start_up import making_what_lasts
 
     with making_what_lasts():
+        from sim.check import reading_warnings
         from sim.scenario.file import load_scenario
         from vr_app.drill import run_drill
 
@@ -72,6 +73,8 @@ def drill(
         if recorded is None:
             with making_what_lasts():
                 loaded = load_scenario(scenario, seed)
+            for warning in reading_warnings(loaded):
+                tell(f"Warning: {warning}")
             raise typer.Exit(run_drill(loaded, options))
         restart = _restart(recorded, at or 0.0, options.out)
         raise typer.Exit(run_drill(restart.recording.uncut_scenario, dataclasses.replace(options, restart=restart)))

@@ -16,11 +16,14 @@ def simulate(
 ) -> None:
     """Run the passengers alone, as fast as possible and with no graphics."""
     from files.output import make_room
+    from sim.check import reading_warnings
     from sim.results import RESULT_FILES, describe, run_with_trajectories, write_results
     from sim.scenario.file import load_scenario
     from sim.world import World
 
     loaded = load_scenario(scenario, seed)
+    for warning in reading_warnings(loaded):
+        tell(f"Warning: {warning}")
     interrupted = False
     with World(loaded) as world:
         tell_if_moved(make_room(out, RESULT_FILES))
