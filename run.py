@@ -84,6 +84,7 @@ def _test(arguments: list[str]) -> int:
         "ruff check": [_PYTHON, "-m", "ruff", "check"],
         "ruff format": [_PYTHON, "-m", "ruff", "format", "--check"],
         "mypy": [_PYTHON, "-m", "mypy"],
+        "mypy for Windows": [_PYTHON, "-m", "mypy", "--platform", "win32", "--cache-dir", ".mypy_cache/win32"],
         "lint-imports": [_PYTHON, "-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
     }
     failed = []

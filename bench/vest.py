@@ -7,6 +7,7 @@ a motor that nothing else uses, at a random moment.
 import multiprocessing
 import os
 import random
+import sys
 import tempfile
 import time
 from multiprocessing.connection import Connection
@@ -19,6 +20,8 @@ from haptics.mixer import Cue
 from haptics.protocol import NO_FAULT, Decoder, Encoder, Hello, Motors, Telemetry, Welcome
 from haptics.sensation import Sensation, read_sensation
 from haptics.vest import Vest, open_vest
+
+assert sys.platform != "win32", "Windows has no pseudo-terminals"
 
 _CUES = 500
 _FRAME = 1 / 90  # s
