@@ -28,7 +28,7 @@ class Clock(Protocol):
 
 
 class WallClock:
-    now = staticmethod(time.monotonic)
+    now = staticmethod(time.perf_counter)
     sleep = staticmethod(time.sleep)
 
 

@@ -90,11 +90,11 @@ class SerialLink:
             port = self._reopen()
 
     def _carry(self, port: serial.Serial, exchange: Exchange) -> None:
-        opened = time.monotonic()
+        opened = time.perf_counter()
         self._write(port, exchange.connect())
         with _listening(port, exchange) as listener:
             while not self._closing.is_set():
-                began = time.monotonic()
+                began = time.perf_counter()
                 if port.out_waiting > _LONGEST_QUEUE or not listener.is_alive():
                     raise serial.SerialException
                 if frames := exchange.outgoing():
@@ -102,7 +102,7 @@ class SerialLink:
                 if self._lost and began - opened > _PROBATION:
                     self._lost = False
                     self._notify(f"The vest on {self.name} is back.")
-                self._woken.wait(began + STEP_MS / 1000 - time.monotonic())
+                self._woken.wait(began + STEP_MS / 1000 - time.perf_counter())
                 self._woken.clear()
 
     def _write(self, port: serial.Serial, frames: list[bytes]) -> None:

@@ -38,7 +38,7 @@ class Vest:
         link: Link | None = None,
         *,
         virtual: bool = False,
-        clock: Callable[[], float] = time.monotonic,
+        clock: Callable[[], float] = time.perf_counter,
         profile: Profile | None = None,
         notify: Callable[[str], None] = lambda _: None,
     ) -> None:
@@ -193,7 +193,7 @@ class Vest:
 def open_vest(
     spec: str,
     notify: Callable[[str], None],
-    clock: Callable[[], float] = time.monotonic,
+    clock: Callable[[], float] = time.perf_counter,
     wearer: str | None = None,
     *,
     make_do: bool = True,

@@ -35,13 +35,13 @@ class Worker:
         self._events: list[Event] = []
         self._told_early: list[Event] = []  # which the next tick will tell again
         self._previous = self._latest = world.snapshot()
-        self._clock, self._clock_read_at = world.time, time.monotonic()
+        self._clock, self._clock_read_at = world.time, time.perf_counter()
         self._speed, self._paused, self._stopping = 1.0, False, False
         self._failure: BaseException | None = None
         self._thread = threading.Thread(target=self._work, name="world", daemon=True)
 
     def __enter__(self) -> Self:
-        self._clock_read_at = time.monotonic()
+        self._clock_read_at = time.perf_counter()
         self._thread.start()
         return self
 
@@ -138,7 +138,7 @@ class Worker:
         return self._latest.tick < tick_at(self._now()) and not self._latest.finished
 
     def _now(self) -> float:
-        wall = time.monotonic()
+        wall = time.perf_counter()  # on Windows `monotonic` may move only every 16 ms, which is more than a frame
         if self._paced and not self._paused:
             self._clock += (wall - self._clock_read_at) * self._speed
             self._clock = min(self._clock, self._latest.time + _MOST_LAG * max(self._speed, 1.0))

@@ -113,7 +113,7 @@ class Guest:
             return link.failure
         if link.outbox is None:
             return "The connection to the host is lost. Trying again."
-        return "The host is silent. Waiting." if self._view.is_stale(time.monotonic()) else None
+        return "The host is silent. Waiting." if self._view.is_stale(time.perf_counter()) else None
 
     @property
     def failure(self) -> str | None:
@@ -146,7 +146,7 @@ class Guest:
 
     def read(self) -> Reading:
         with self._link.changed:
-            reading = self._playout.read(time.monotonic())
+            reading = self._playout.read(time.perf_counter())
         return dataclasses.replace(reading, paused=True) if self.trouble or self.ended else reading
 
     def send(self, command: Command, sender: str) -> None:

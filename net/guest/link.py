@@ -55,7 +55,7 @@ class Link:
         self.view: View | None = None
         self.results: dict[str, Any] | None = None
         self.failure: str | None = None
-        self._heard_at = time.monotonic()
+        self._heard_at = time.perf_counter()
         self.round_trip: float | None = None
         self.bytes_received = self.bytes_sent = 0
 
@@ -99,7 +99,7 @@ class Link:
             except (OSError, WebSocketException, EOFError) as error:
                 if closed := isinstance(error, ConnectionRefusedError):
                     reason = "nothing listens there"
-            now = time.monotonic()
+            now = time.perf_counter()
             closed_since = min(closed_since, now) if closed else math.inf
             if last_heard != self._heard_at:  # a longer silence was this computer's own sleep, so it tries again
                 last_heard, lost_at = self._heard_at, max(self._heard_at, now - wire.MOST_SILENCE)
@@ -132,9 +132,9 @@ class Link:
                     self.outbox = None
 
     async def _await_verdict(self, socket: ClientConnection) -> wire.FromHost:
-        deadline = time.monotonic() + _SIGN_IN_TIME
+        deadline = time.perf_counter() + _SIGN_IN_TIME
         while isinstance(message := await self._receive(socket), wire.Pong) and self._hello.sign_in:
-            if time.monotonic() > deadline:
+            if time.perf_counter() > deadline:
                 raise InputError(
                     f"The host at {self._invitation.place} takes too long to check the sign-in. Try again."
                 )
@@ -182,7 +182,7 @@ class Link:
         with contextlib.suppress(ConnectionClosed):  # the listener learns of it too
             while True:
                 self.wake.clear()
-                if (now := time.monotonic()) - pinged >= wire.PING_INTERVAL:
+                if (now := time.perf_counter()) - pinged >= wire.PING_INTERVAL:
                     await self._send(socket, wire.Ping(pinged := now))
                 if poses := now - posed >= _POSE_INTERVAL:
                     posed = now
@@ -216,7 +216,7 @@ class Link:
             raise _RefusedError(message)
         if isinstance(message, wire.End):
             self.results = message.results
-        self._heard_at = time.monotonic()
+        self._heard_at = time.perf_counter()
         return message
 
 

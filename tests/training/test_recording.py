@@ -122,7 +122,7 @@ def test_a_replay_seeks_back_to_a_bookmark_without_the_events_between(drill):
 
 def test_a_paced_replay_follows_its_speed_and_its_pause(drill, monkeypatch):
     wall = [0.0]
-    monkeypatch.setattr(time, "monotonic", lambda: wall[0])
+    monkeypatch.setattr(time, "perf_counter", lambda: wall[0])
     feed = ReplayFeed(open_recording(drill.folder))
     feed.set_speed(4)
     wall[0] += 2

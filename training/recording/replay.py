@@ -14,7 +14,7 @@ class ReplayFeed:
     def __init__(self, recording: Recording, paced: bool = True) -> None:
         self.recording, self._paced = recording, paced
         self.speed, self.paused = 1.0, False
-        self._clock, self._clock_read_at = 0.0, time.monotonic()
+        self._clock, self._clock_read_at = 0.0, time.perf_counter()
         self._times = [event.time for event in recording.events]
         self._told = 0  # of the events
 
@@ -55,7 +55,7 @@ class ReplayFeed:
         return Reading(previous, latest, blend, self.recording.events[told : self._told])
 
     def _wind_on(self) -> None:
-        wall = time.monotonic()
+        wall = time.perf_counter()
         if self._paced and not self.paused:
             self.advance((wall - self._clock_read_at) * self.speed)
         self._clock_read_at = wall
