@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import ipaddress
-import os
 import re
 import socket
 import sys
@@ -15,6 +14,8 @@ LOOPBACK = "127.0.0.1"
 
 _ADDRESS = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]*))(?::([0-9]{1,5}))?", re.IGNORECASE)
 _MEND = "Give one of this computer's addresses, or 0.0.0.0 for all of them, and :PORT after it if you want one."
+# On Windows, `os.strerror` has no words for a socket's errors.
+_PORT_FAULTS = {errno.EADDRINUSE: "Address already in use", errno.EACCES: "Permission denied"}
 _GET_ADDRESS = 0x8915  # Linux's SIOCGIFADDR
 
 
@@ -39,8 +40,8 @@ def listen_at(text: str) -> tuple[socket.socket, str]:
         listener = socket.create_server((address, port), family=family, dualstack_ipv6=both)
     except (OSError, TypeError, UnicodeError) as error:
         number = getattr(error, "errno", None) or 0
-        if number in (errno.EADDRINUSE, errno.EACCES):
-            raise InputError(f'--listen "{text}": {os.strerror(number)}. Choose another port.') from error
+        if number in _PORT_FAULTS:
+            raise InputError(f'--listen "{text}": {_PORT_FAULTS[number]}. Choose another port.') from error
         raise InputError(f'--listen "{text}": is not an address of this computer. {_MEND}') from error
     return listener, reachable_as(listener.getsockname()[0])
 

@@ -84,7 +84,7 @@ class Host:
             *(Invitation(address, port, role, fingerprint, secrets[role], sign_in is not None) for role in secrets)
         )
         self._server = Server(self._hub, self._lock, Gate(secrets), sign_in)
-        self._loop = asyncio.new_event_loop()
+        self._loop = asyncio.SelectorEventLoop()  # Windows's usual loop stops listening when one accept fails
         self._thread = threading.Thread(target=self._work, name="host", daemon=True)
 
     def __enter__(self) -> Self:

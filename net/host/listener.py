@@ -9,7 +9,7 @@ MOST_HANDSHAKES = 128
 
 
 class Listener(socket.socket):
-    """Takes over `bound`. The event loop of Windows accepts by other means, so there it limits nothing."""
+    """Takes over `bound`. It needs a selector event loop, as no other calls `accept`."""
 
     def __init__(self, bound: socket.socket) -> None:
         super().__init__(fileno=bound.detach())

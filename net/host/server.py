@@ -5,6 +5,7 @@ import contextlib
 import logging
 import socket
 import ssl
+import sys
 import threading
 import time
 from collections.abc import AsyncIterator
@@ -20,7 +21,9 @@ from net.host.hub import Hub
 from net.host.link import Link
 from net.host.listener import Listener
 
-MOST_STRANGERS, MOST_STRANGERS_OF_AN_ADDRESS = 256, 32  # connections that have not been admitted
+# Connections that have not been admitted. Windows selects among 512 sockets at most, with guests and handshakes.
+MOST_STRANGERS = 96 if sys.platform == "win32" else 256
+MOST_STRANGERS_OF_AN_ADDRESS = 32
 
 _MOST_SIGN_INS = 64  # at once. Each may wait long for a directory, and asyncio's own threads are few
 _GREETING_TIME = 10.0  # s for the handshakes, and again for the Hello

@@ -1,7 +1,6 @@
 import contextlib
 import select
 import socket
-import sys
 import time
 
 import msgspec
@@ -186,7 +185,6 @@ def test_a_host_on_all_addresses_invites_to_one_that_others_can_reach(monkeypatc
     assert reachable_as("0.0.0.0") == "192.0.2.7"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="its event loop does not accept through the socket")
 def test_unfinished_handshakes_are_limited_and_put_nobody_out(host, feed, monkeypatch):
     monkeypatch.setattr("net.host.listener.MOST_HANDSHAKES", 4)
     invitation = host.invitations.instructor
