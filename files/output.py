@@ -4,12 +4,15 @@ import contextlib
 import csv
 import itertools
 import os
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from files.errors import InputError
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_HELD_OPEN = (5, 32)  # Windows's ERROR_ACCESS_DENIED and ERROR_SHARING_VIOLATION
+_WAITS = (0.01, 0.04, 0.15, 0.3, 0.5)  # s
 
 
 @contextlib.contextmanager
@@ -19,7 +22,7 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
-        scratch.replace(path)
+        _replace(scratch, path)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}.") from error
     except InputError as error:
@@ -29,6 +32,19 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with contextlib.suppress(OSError):
             scratch.unlink()
+
+
+def _replace(scratch: Path, path: Path) -> None:
+    """Windows refuses while any program has either file open, as a virus scanner does for a moment with a new one."""
+    for wait in _WAITS:
+        try:
+            scratch.replace(path)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _HELD_OPEN:
+                raise
+            time.sleep(wait)
+    raise InputError(f"{path}: cannot be replaced. Close any program that has it open, or choose another name.")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -3,12 +3,13 @@
 import contextlib
 import multiprocessing
 import os
+import queue
 import signal
 import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from study.analysis.job import Job, UnpackedJob
 from study.analysis.run import Run
 
 _MOST_ON_WINDOWS = 61  # processes in one pool
+_LONGEST_WAIT = 0.25  # s; Windows heeds Ctrl-C only between waits
 
 
 def usable_cores() -> int:
@@ -52,7 +54,7 @@ class Cores:
         try:
             with _interrupts_held():
                 futures = [self._pool.submit(run, seed) for seed in seeds]
-            for future in as_completed(futures):
+            for future in _as_they_end(futures):
                 yield future.result()
         except BrokenProcessPool as error:
             raise InputError(
@@ -66,6 +68,17 @@ class Cores:
                 process.terminate()
             self._pool.shutdown()
         self._scratch.cleanup()
+
+
+def _as_they_end(futures: Sequence[Future[Run]]) -> Iterator[Future[Run]]:
+    ended: queue.SimpleQueue[Future[Run]] = queue.SimpleQueue()
+    for future in futures:
+        future.add_done_callback(ended.put)
+    left = len(futures)
+    while left:
+        with contextlib.suppress(queue.Empty):
+            yield ended.get(timeout=_LONGEST_WAIT)
+            left -= 1
 
 
 @contextlib.contextmanager

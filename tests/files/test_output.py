@@ -1,4 +1,5 @@
 import csv
+from pathlib import Path
 
 import pytest
 
@@ -18,6 +19,34 @@ def test_a_failed_write_leaves_the_old_file_and_no_scratch(tmp_path):
     with pytest.raises(InputError, match=r"summary\.json: cannot be written: No space left"):
         write_half()
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"summary.json": "old"}
+
+
+def hold_open(monkeypatch, tries):
+    """Refuses that many renamings, as Windows does for a file that is open."""
+    refusals, replace = iter(range(tries)), Path.replace
+
+    def refusing(scratch, path):
+        if next(refusals, None) is None:
+            return replace(scratch, path)
+        error = PermissionError(13, "Access is denied")
+        error.winerror = 5
+        raise error
+
+    monkeypatch.setattr(Path, "replace", refusing)
+
+
+def test_a_file_that_is_held_open_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    hold_open(monkeypatch, 2)
+    write_csv(tmp_path / "people.csv", ["new"], [])
+    assert (tmp_path / "people.csv").read_text() == "new\n"
+
+
+def test_a_file_that_stays_open_is_kept_and_the_user_told_to_close_it(tmp_path, monkeypatch):
+    (tmp_path / "people.csv").write_text("old")
+    hold_open(monkeypatch, 100)
+    with pytest.raises(InputError, match=r"people\.csv: cannot be replaced\. Close any program"):
+        write_csv(tmp_path / "people.csv", ["new"], [])
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"people.csv": "old"}
 
 
 def test_earlier_results_are_kept_run_after_run(tmp_path):

@@ -35,11 +35,11 @@ class Export:
 
     def outcome(self, patience: float = 0.0) -> str:
         """In words, or empty while the film is still being made."""
-        if not self._outcome and self._answers.poll(patience):
-            try:
+        try:
+            if not self._outcome and self._answers.poll(patience):
                 self._outcome = self._answers.recv()
-            except EOFError:
-                self._outcome = "The film was not made: its process was stopped."
+        except (EOFError, BrokenPipeError):  # on Windows, it is `poll` that finds the other end gone
+            self._outcome = "The film was not made: its process was stopped."
         return self._outcome
 
     def give_up(self) -> None:
