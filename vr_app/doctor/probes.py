@@ -86,8 +86,12 @@ def _gamepad() -> Finding:
 
 def _sound() -> Finding:
     from vr_app.sound.mixer import open_mixer
-    from vr_app.sound.openal import NoSoundError
+    from vr_app.sound.openal import NoSoundError, load_openal
 
+    try:
+        load_openal()
+    except NoSoundError as reason:  # it names its own mend
+        return Finding(State.NONE, f"{reason}.")
     try:
         with open_mixer():
             return Finding(State.WORKS, "the default sound device opens")
