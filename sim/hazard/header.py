@@ -90,9 +90,10 @@ class Track(Struct, frozen=True):
     def stored_rows(self, blocks: tuple[Block, ...]) -> NDArray[np.intp]:
         """For each row of a whole picture, the row of a stored frame that holds it."""
         rows: list[int] = []
+        repeats = set(self.repeats)
         for layer in range(LAYERS * len(blocks)):
             count, stored = blocks[layer // LAYERS].rows, rows[-1] + 1 if rows else 0
-            rows += rows[-count:] if layer in self.repeats else range(stored, stored + count)
+            rows += rows[-count:] if layer in repeats else range(stored, stored + count)
         return np.pad(np.array(rows, np.intp), (0, picture_shape(blocks)[0] - len(rows)))
 
 

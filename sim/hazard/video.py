@@ -3,6 +3,7 @@
 import bisect
 import contextlib
 import gzip
+import io
 import zlib
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 
 from files.errors import InputError
 from sim.hazard.header import FORMAT, Header
+from sim.hazard.plausibility import check_figures
 
 Picture = NDArray[np.uint8]
 
@@ -25,6 +27,7 @@ _LARGEST_UNSLICED = (288, 352)  # FFV1's limit
 _EBML, _SEGMENT = b"\x1a\x45\xdf\xa3", b"\x18\x53\x80\x67"
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 _LONGEST_SKIP = 8  # frames that are passed over without a seek
+_MOST_HEADER_BYTES = 64 * 2**20  # inflated
 
 
 class _Version(msgspec.Struct):
@@ -71,10 +74,13 @@ def read_header(path: Path) -> Header:
         attached = [stream.data for stream in container.streams.attachments if stream.name == _ATTACHMENT]
         if not attached:
             _refuse_foreign(path)
-        text = gzip.decompress(attached[0])
+        text = gzip.GzipFile(fileobj=io.BytesIO(attached[0])).read(_MOST_HEADER_BYTES + 1)
+        if len(text) > _MOST_HEADER_BYTES:
+            raise ValueError(f"its header exceeds {_MOST_HEADER_BYTES >> 20} MiB")
         if (version := msgspec.json.decode(text, type=_Version).format) > FORMAT:
             raise InputError(f"{path}: is a hazard video of format {version}, from a later release. Update Musterdeck.")
         header = msgspec.json.decode(text, type=Header)
+        check_figures(header)
         header.region_picture()
         shapes = [track.stored_shape(header.blocks) for track in header.tracks]
         if [(stream.height, stream.width) for stream in container.streams.video] != shapes:
@@ -160,7 +166,7 @@ def _refuse_foreign(path: Path) -> NoReturn:
 def _reading(path: Path) -> Iterator[None]:
     try:
         yield
-    except (av.FFmpegError, msgspec.MsgspecError, zlib.error, OSError, EOFError, ValueError) as error:
+    except (av.FFmpegError, msgspec.MsgspecError, zlib.error, OSError, EOFError, ValueError, RecursionError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: is a damaged hazard video ({reason}). Copy it again, or make it again.") from error
 
