@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from sim.commands import ORDERS
 from sim.crowd.population import PERSON_TYPES
 from sim.effects import LIGHTINGS
@@ -40,7 +38,6 @@ class Screening:
         _demand(max(map(len, (snapshot.fires, snapshot.plumes, snapshot.blasts))) <= _MOST_SOURCES, "it has too much")
         _demand(all(plume.kind in _PLUMES for plume in snapshot.plumes), "a plume is of an unknown kind")
         _demand(all(fire.power_kw >= 0 for fire in snapshot.fires), "a fire has less than no power")
-        _demand(snapshot.water_levels is None or not np.isinf(snapshot.water_levels).any(), "the water is endless")
         for avatar in snapshot.avatars:
             _check_avatar(avatar)
         self._people, self._tick = people, snapshot.tick

@@ -58,6 +58,7 @@ class Fitting:
         """Leaves out the chairs or the live smoke if another version furnished or divided the ship differently."""
         self._check("", snapshot)
         self._check_people(snapshot)
+        _check_arrays(snapshot)
         if len(snapshot.avatars) != self._avatars:
             raise ValueError("the number of trainees changes")
         for name, shape in self._shapes.items():
@@ -91,8 +92,6 @@ class Fitting:
         spaces = snapshot.people.space
         if spaces.dtype != np.int32 or spaces.min(initial=0) < -1 or spaces.max(initial=0) >= self._counts["space"]:
             raise ValueError("a person is in a space that the ship lacks")
-        if not np.isfinite(snapshot.people.position).all():
-            raise ValueError("a person is nowhere")
         for tags, most in ((snapshot.room_tags, self._counts["room"]), (snapshot.triage_tags, count)):
             if not all(0 <= index < most for index, _ in tags):
                 raise ValueError("a tag is on nothing")
@@ -112,6 +111,18 @@ class Fitting:
         else:
             for field in _fields_of(value):
                 self._check(field, getattr(value, field))
+
+
+def _check_arrays(snapshot: Snapshot) -> None:
+    people, water = snapshot.people, snapshot.water_levels
+    if people.lifejacket.dtype != np.bool_ or snapshot.passable.dtype != np.bool_:
+        raise ValueError("a yes or no is given as a number")
+    figures = {name: getattr(people, name) for name in ("position", "heading", "speed", "walked")}
+    figures |= {"ajar": snapshot.ajar, "chairs": snapshot.chairs}
+    figures["water_levels"] = None if water is None else water[~np.isnan(water)]  # which a dry space has
+    for name, array in figures.items():
+        if array is not None and not (array.dtype.kind == "f" and np.abs(array).max(initial=0) <= _FARTHEST):
+            raise ValueError(f'"{name}" holds an impossible figure')
 
 
 def _fields_of(value: object) -> Iterable[str]:

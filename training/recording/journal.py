@@ -29,7 +29,10 @@ class Record(NamedTuple):
         data = inflater.decompress(self.body, _MOST_UNPACKED)
         if not inflater.eof:
             raise ValueError("a record is too large")
-        return msgspec.msgpack.decode(data)
+        try:
+            return msgspec.msgpack.decode(data)
+        except MemoryError:  # a byte may stand for a list, which takes some seventy
+            raise ValueError("a record is too large") from None
 
 
 class JournalWriter:
