@@ -108,7 +108,7 @@ def _silence(file: _Node, length_ms: float) -> Levels:
         raise InputError(f"{file.where}: has no effect for a vest. Add one in bHaptics Designer, or enable its track.")
     if length_ms > _LONGEST_MS:
         raise InputError(f"{file.where}: lasts {length_ms / 1000:g} s; the limit is {_LONGEST_MS // 1000}. Shorten it.")
-    return np.zeros((math.ceil(length_ms / FRAME_MS), len(_PANELS), _PANEL_DOTS))
+    return np.zeros((max(math.ceil(length_ms / FRAME_MS), 1), len(_PANELS), _PANEL_DOTS))
 
 
 def _from_effects(file: _Node, effects: list[_Node]) -> tuple[float, Levels]:

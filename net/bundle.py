@@ -11,7 +11,7 @@ from sim.scenario.model import Scenario
 MOST_BYTES = 2 * 2**30  # of all a scenario's files
 
 _UNPORTABLE = re.compile(r"[^\w .-]")
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)  # to Windows, in whatever folder
+_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)", re.IGNORECASE)  # to Windows, in whatever folder
 _LONGEST_NAME = 60  # characters, which is under 255 bytes
 
 

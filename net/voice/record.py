@@ -7,7 +7,7 @@ import zlib
 from collections import deque
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Annotated, Self
 
 import msgspec
 
@@ -22,8 +22,9 @@ VOICES = "voices.bin"
 _VERSION, _SPEECH = b"VERS", b"SAID"
 _WRITING = 1.0  # s between writes
 _LONGEST_STEP = 1.0  # s; a replay that has gone further has jumped
+_MOST_PACKETS = 2_000_000  # eleven hours of speech
 
-_Timed = tuple[float, Heard]
+_Timed = tuple[Annotated[float, msgspec.Meta(ge=0, le=1e9)], Heard]  # and so not NaN, which cannot be sorted
 
 
 class VoiceRecorder:
@@ -100,6 +101,8 @@ def _read(folder: Path) -> list[_Timed]:
                 )
             if record.kind == _SPEECH:
                 speech += msgspec.convert(record.unpack(), list[_Timed])
+            if len(speech) > _MOST_PACKETS:
+                raise InputError(f"{path}: holds over {_MOST_PACKETS:,} packets. Remove it to replay in silence.")
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
     except (ValueError, zlib.error, RecursionError) as error:
