@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import random
 
 import pytest
 from hypothesis import given
@@ -314,3 +315,19 @@ def test_an_engine_that_comes_back_resumes_unless_it_sets_up_anew(serve):
     second.protocol.disconnect(second.connection)
     third = Engine(first.protocol)
     assert (third.ask("populate;2\nflowRate;0"), third.seen, third.time) == (["Ready"], ["1", "2"], 0.0)
+
+
+def test_commands_with_extreme_figures_in_any_order_leave_the_crowd_somewhere(serve):
+    engine, chance, errors = serve(), random.Random(1), 0
+    commands = ["loadFire;1;2", "flowRate;60", "add;r;5;5", "move;A;11;5;1;0;0", "face;A;1;0;0", "startAlarm"]
+    commands += [f"gesture;A;0;{order};15;4;1;0;0;1;20;1;1;1;5;5" for order in range(8)]
+    extremes = ["0", "-1", "5e-324", "1e4", "1e6", "1e9", "-1e9", "1e18", "nan", ""]
+    avatar = engine.add(15, 4)
+    for _ in range(300):
+        name, *fields = chance.choice(commands).replace(";A", f";{avatar}").split(";")
+        if fields:
+            fields[chance.randrange(len(fields))] = chance.choice(extremes)
+        errors += sum(reply.startswith("error;") for reply in engine.ask(";".join([name, *fields])))
+        engine.wait(0.05)
+        assert all(math.isfinite(figure) for agent in engine.agents.values() for figure in agent)
+    assert 30 < errors < 270
