@@ -21,6 +21,8 @@ def check_nesting(text: str, where: str) -> None:
         line = text.count("\n", 0, found.start()) + 1
         raise InputError(f"{where}: line {line}: is nested too deeply. The limit is {MOST_KEY_PARTS} parts in a key.")
     opened = text.count("[") - text.count("[[") + text.count("{")
+    if opened + text.count(".") <= MOST_CONTAINERS:  # which spares an ordinary file the search
+        return
     implied = (key[0].count(".") for key in _DOTTED_KEY.finditer(text))
     if any(count > MOST_CONTAINERS for count in itertools.accumulate(implied, initial=opened)):
         raise InputError(f"{where}: has more tables and lists than the limit of {MOST_CONTAINERS:,}.")

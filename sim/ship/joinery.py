@@ -20,7 +20,7 @@ from sim.ship.outline import WALL, Cut, Outline, surroundings
 _THICKEST_WALL = 0.5 + 1e-3
 _ON_OUTLINE = 0.25  # m that the line of an exit or a stair may lie off its room's outline
 _OVERLAP_DEPTH = 0.02  # m that rooms may overlap, as rounded coordinates make them
-_MOST_OVERLAPS = 200  # that are reported
+MOST_OVERLAPS = 200  # that are reported
 _ROOMS_AT_ONCE = 64  # searched for overlaps, so that a heap of rooms does not fill the memory with pairs
 
 _Part = Door | Exit | Stair | MusterStation
@@ -89,7 +89,7 @@ class _Joiner:
         return Layout(self._ship, (*rooms_laid, *self._stairs), tuple(self._openings))
 
     def _refuse_overlaps(self) -> None:
-        for one, two in itertools.islice(self._overlaps(), _MOST_OVERLAPS):
+        for one, two in itertools.islice(self._overlaps(), MOST_OVERLAPS):
             message = f'room "{one.name}": overlaps room "{two.name}". Rooms on one deck may touch but not overlap.'
             self.faults.append(Fault(message, one.deck, one.shape.intersection(two.shape), is_error=True))
 

@@ -8,6 +8,7 @@ from shapely import box
 from files.csv import read_csv
 from files.errors import InputError
 from files.toml import parse_toml
+from sim.inspection import inspect_ship
 from sim.scenario.file import read_scenario
 from sim.ship.file import read_ship
 from sim.ship.joinery import survey
@@ -70,7 +71,7 @@ def test_a_restaurant_drawn_in_centimetres_is_refused_before_it_is_furnished(tmp
 
 def test_a_heap_of_rooms_gets_only_so_many_faults(tmp_path):
     heap = "".join(room(f"r{n}", box(50, 0, 55, 5)) for n in range(300))
-    assert len(survey(read_ship(written(tmp_path, TWO_DECKS + heap)))[1]) == 200
+    assert len(inspect_ship(read_ship(written(tmp_path, TWO_DECKS + heap)))) == 200
 
 
 def test_an_overlap_is_found_far_down_the_list_of_rooms(tmp_path):
