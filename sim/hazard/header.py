@@ -126,8 +126,8 @@ class Header(Struct, frozen=True, kw_only=True):
     assumptions: tuple[str, ...] = ()  # for people to read
 
     def __post_init__(self) -> None:
-        if math.prod(picture_shape(self.blocks)) > _MOST_PIXELS:
-            raise ValueError("the grid is too large")
+        if (pixels := math.prod(picture_shape(self.blocks))) > _MOST_PIXELS:
+            raise ValueError(f"a frame has {pixels:,} pixels, and the limit is {_MOST_PIXELS:,}")
         rows = [block.rows for block in self.blocks for _ in range(LAYERS)]
         for track in self.tracks:
             if not (_ascending(track.repeats) and all(n < len(rows) and rows[n] == rows[n - 1] for n in track.repeats)):

@@ -8,11 +8,14 @@ from sim.hazard.air import QUANTITIES, Quantity
 from sim.hazard.header import Header
 
 _LARGEST = 1e9  # of any length, power or value, and of a time in seconds
+_MOST_TRACKS = 16  # each has a decoder, and frames in memory
 _SMALLEST = 1e-6  # of what is divided by
 
 
 def check_figures(header: Header) -> None:
     """Raises ValueError."""
+    if len(header.tracks) > _MOST_TRACKS:
+        raise ValueError(f"it has {len(header.tracks):,} tracks, and the limit is {_MOST_TRACKS}")
     for name, value in msgspec.to_builtins(header).items():
         _check_size(name, value)
     if min(block.cell for block in header.blocks) < _SMALLEST:

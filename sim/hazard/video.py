@@ -5,7 +5,7 @@ import contextlib
 import gzip
 import io
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import NoReturn
@@ -81,11 +81,23 @@ def read_header(path: Path) -> Header:
             raise InputError(f"{path}: is a hazard video of format {version}, from a later release. Update Musterdeck.")
         header = msgspec.json.decode(text, type=Header)
         check_figures(header)
+        _check_streams(header, container.streams.video)
         header.region_picture()
-        shapes = [track.stored_shape(header.blocks) for track in header.tracks]
-        if [(stream.height, stream.width) for stream in container.streams.video] != shapes:
-            raise ValueError("its tracks are not those that its header lists")
         return header
+
+
+def _check_streams(header: Header, streams: Sequence[av.VideoStream]) -> None:
+    """An FFV1 frame has the size that its track states. With another codec, each frame could state its own."""
+    if len(streams) != len(header.tracks):
+        raise ValueError(f"it has {len(streams)} tracks, and its header lists {len(header.tracks)}")
+    for number, (stream, track) in enumerate(zip(streams, header.tracks, strict=True), 1):
+        if stream.codec_context is None or stream.codec_context.name != "ffv1":
+            raise ValueError(f"track {number} is not FFV1")
+        height, width = track.stored_shape(header.blocks)
+        if (stream.height, stream.width) != (height, width):
+            raise ValueError(
+                f"track {number} is {stream.width} by {stream.height} pixels, and its header says {width} by {height}"
+            )
 
 
 class TrackReader:
@@ -96,6 +108,7 @@ class TrackReader:
         self.excesses = self.quantity.code.values()
         self.times_ms = header.tracks[index].times_ms
         self._path = path
+        self._shape = header.tracks[index].stored_shape(header.blocks)
         self._rows = header.tracks[index].stored_rows(header.blocks)
         with _reading(path):
             self._container = _open(path)
@@ -133,6 +146,8 @@ class TrackReader:
         intact = packet is not None and packet.pts == time_ms and _checksums_hold(bytes(packet))
         if not (decoded := self._stream.decode(packet) if intact else []):
             raise ValueError(f"the {self.quantity.name} at {time_ms / 1000:g} s cannot be read")
+        if (decoded[0].height, decoded[0].width) != self._shape or decoded[0].format.name != "gray":
+            raise ValueError(f"the {self.quantity.name} is not the 8-bit grey picture that its header describes")
         self._next = frame + 1
         return np.asarray(decoded[0].to_ndarray(), np.uint8).take(self._rows, axis=0)
 
@@ -172,8 +187,9 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def _open(path: Path) -> av.container.InputContainer:
-    # The header says all that FFmpeg would otherwise learn by decoding the first frames of every track.
-    options = {"probesize": "32", "analyzeduration": "1"}
+    # The header says all that FFmpeg would otherwise learn by decoding the first frames of every track. It is
+    # allowed no decoder for that, as it would use one before the size of any track has been checked.
+    options = {"probesize": "32", "analyzeduration": "1", "codec_whitelist": "none"}
     return av.open(_address(path), "r", format="matroska", container_options=options, metadata_errors="replace")
 
 

@@ -1,4 +1,5 @@
 import contextlib
+import gzip
 import time
 from pathlib import Path
 
@@ -111,6 +112,65 @@ def test_a_foreign_file_is_refused_by_name(tmp_path, content):
         path.write_bytes(content)
     with pytest.raises(InputError, match=r"holiday\.mkv: is not a hazard video"):
         read_header(path)
+
+
+def with_another_track(path, header, codec="ffv1", shape=(225, 33), pix_fmt="gray"):
+    """The default is the track that the header of `write_case` describes."""
+    with av.open(str(path), "w") as container:
+        options = {"level": "3", "slicecrc": "1"} if codec == "ffv1" else {}
+        stream = container.add_stream(codec, height=shape[0], width=shape[1], pix_fmt=pix_fmt, options=options)
+        attachment = gzip.compress(msgspec.json.encode(header))
+        container.add_attachment("musterdeck-hazard.json.gz", "application/gzip", attachment)
+        frame = av.VideoFrame.from_ndarray(np.zeros(shape, np.uint8), format="gray")
+        container.mux([*stream.encode(frame), *stream.encode()])
+    return path
+
+
+@pytest.fixture
+def header(tmp_path, noise):
+    return read_header(write_case(tmp_path / "sound.mkv", noise))
+
+
+@pytest.mark.parametrize(
+    ("track", "message"),
+    [
+        ({"shape": (225, 32)}, "track 1 is 32 by 225 pixels, and its header says 33 by 225"),
+        ({"codec": "mjpeg", "pix_fmt": "yuvj420p"}, "track 1 is not FFV1"),
+        ({"pix_fmt": "gray16le"}, "the extinction is not the 8-bit grey picture"),
+        ({"pix_fmt": "bgra"}, "the extinction is not the 8-bit grey picture"),
+    ],
+)
+def test_a_track_that_is_not_as_its_header_says_is_refused(tmp_path, header, track, message):
+    assert probe(with_another_track(tmp_path / "same.mkv", header), -1, (1, 1, 1))["extinction"] == 0
+    with pytest.raises(InputError, match=rf"other\.mkv: is a damaged hazard video \({message}"):
+        probe(with_another_track(tmp_path / "other.mkv", header, **track), -1, (1, 1, 1))
+
+
+def test_a_huge_track_is_refused_before_any_of_it_is_decoded(tmp_path, header, monkeypatch):
+    path = with_another_track(tmp_path / "huge.mkv", header, shape=(256, 256))
+    small, huge = (b"\xb0\x82%b\xba\x82%b" % (side.to_bytes(2), side.to_bytes(2)) for side in (256, 16_000))
+    path.write_bytes(path.read_bytes().replace(small, huge))  # Matroska's PixelWidth and PixelHeight
+    formats, open_container = [], av.open
+
+    def noting_the_format(*arguments, **options):
+        container = open_container(*arguments, **options)
+        formats.append(container.streams.video[0].pix_fmt)  # which only a decoder can tell
+        return container
+
+    monkeypatch.setattr(av, "open", noting_the_format)
+    with pytest.raises(InputError, match="track 1 is 16000 by 16000 pixels"):
+        read_header(path)
+    assert formats == [None]
+
+
+def test_a_header_past_a_limit_is_refused_with_that_limit(tmp_path, header):
+    plain = msgspec.json.decode(msgspec.json.encode(header))
+    for change, message in (
+        ({"blocks": [{**plain["blocks"][0], "rows": 4000, "columns": 4000}]}, "144,000,000 pixels.*134,217,728"),
+        ({"tracks": plain["tracks"] * 17}, "17 tracks, and the limit is 16"),
+    ):
+        with pytest.raises(InputError, match=message):
+            read_header(with_another_track(tmp_path / "big.mkv", plain | change))
 
 
 def test_a_later_format_asks_for_an_update(tmp_path, noise):
