@@ -1,5 +1,6 @@
 """Whatever part of a file or message is spoilt, its parser refuses it in its own way, or gives something usable."""
 
+import dataclasses
 import gzip
 import json
 import random
@@ -26,6 +27,7 @@ from tests.rigs.spoiling import spoilt
 from tests.rigs.talk import spoken
 from tests.support import ROOT, make_scenario
 from training.recording import open_recording
+from training.recording.fitting import Fitting
 from training.recording.journal import FRAMES, JournalWriter, read_records
 
 RECORDING, VIDEO = ROOT / "tests/training/format-1", ROOT / "tests/sim/hazard/format-1.mkv"
@@ -122,6 +124,16 @@ def test_a_recorded_array_of_impossible_figures_is_refused(replay, records, name
     next(column for column in columns if column["name"] == name).update(change)
     with pytest.raises(InputError, match=r"journal\.bin: is damaged"):
         replay(records)
+
+
+@pytest.mark.parametrize("figure", [-0.5, np.nan, np.inf])
+def test_live_air_of_an_impossible_figure_is_refused(figure):
+    recording = open_recording(RECORDING)
+    snapshot = recording.around(recording.duration)[1]
+    air = snapshot.live_air.copy()
+    air[0, 1] = figure
+    with pytest.raises(ValueError, match="live_air"):
+        Fitting(recording.scenario.layout, recording.avatars).fit(dataclasses.replace(snapshot, live_air=air))
 
 
 def test_spoilt_voices_are_refused_or_keep_their_order(tmp_path):

@@ -68,7 +68,7 @@ class Fitting:
             raise ValueError("a door is in an unknown state")
         if snapshot.water_levels is not None and snapshot.water_levels.shape != (self._counts["space"],):
             raise ValueError('"water_levels" does not fit the ship')
-        if (air := snapshot.live_air) is not None and (air.shape != self._air_shape or not np.isfinite(air).all()):
+        if snapshot.live_air is not None and snapshot.live_air.shape != self._air_shape:
             snapshot = dataclasses.replace(snapshot, live_air=None)
         if snapshot.chairs is not None and snapshot.chairs.shape != self._chairs_shape:
             snapshot = dataclasses.replace(snapshot, chairs=None)
@@ -118,11 +118,13 @@ def _check_arrays(snapshot: Snapshot) -> None:
     if people.lifejacket.dtype != np.bool_ or snapshot.passable.dtype != np.bool_:
         raise ValueError("a yes or no is given as a number")
     figures = {name: getattr(people, name) for name in ("position", "heading", "speed", "walked")}
-    figures |= {"ajar": snapshot.ajar, "chairs": snapshot.chairs}
+    figures |= {"ajar": snapshot.ajar, "chairs": snapshot.chairs, "live_air": snapshot.live_air}
     figures["water_levels"] = None if water is None else water[~np.isnan(water)]  # which a dry space has
     for name, array in figures.items():
         if array is not None and not (array.dtype.kind == "f" and np.abs(array).max(initial=0) <= _FARTHEST):
             raise ValueError(f'"{name}" holds an impossible figure')
+    if snapshot.live_air is not None and snapshot.live_air.min(initial=0) < 0:
+        raise ValueError('"live_air" is cleaner than clean air')
 
 
 def _fields_of(value: object) -> Iterable[str]:
