@@ -37,7 +37,8 @@ _MODEL_SHARE = 0.6  # of the work, for the progress bar
 
 def fire_events(scenario: Scenario) -> tuple[TimedCommand, ...]:
     """The events that bear on the air, or none at all if nothing burns or is released in time."""
-    events = [event for event in scenario.events if event.at < scenario.time_limit]
+    ticks = math.ceil(scenario.time_limit) * TICKS_PER_SECOND
+    events = [event for event in scenario.events if event.at < scenario.time_limit and tick_at(event.at) < ticks]
     if not any(isinstance(event.command, StartFire | Release) for event in events):
         return ()
     return tuple(event for event in events if isinstance(event.command, AirCommand | SetDoor | SetExit))

@@ -8,7 +8,7 @@ from shapely import LineString, box
 
 from sim.hazard.air import QUANTITIES, clean_air
 from sim.hazard.atmosphere import Atmosphere
-from sim.hazard.bake import bake
+from sim.hazard.bake import bake, fire_events
 from sim.hazard.dose import DOSE, breathe
 from sim.hazard.probe import probe
 from sim.hazard.smoke import SmokePlayer
@@ -47,6 +47,12 @@ def atmosphere(scenario, videos):
 
 def air_at(atmosphere, time, space, *point):
     return atmosphere.sample(time, np.array([point], np.float64), np.array([space], np.int32))[0]
+
+
+def test_a_fire_that_comes_after_the_last_tick_is_none_to_bake(tmp_path):
+    in_time, too_late = (make_scenario(tmp_path, time_limit=2, event=[{**FIRE, "at": at}]) for at in (1.95, 1.99))
+    assert len(read_header(baked(in_time)[0].path).fires) == 1
+    assert not fire_events(too_late)
 
 
 def test_the_video_holds_what_the_model_computed(scenario, atmosphere):
