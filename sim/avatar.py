@@ -24,10 +24,10 @@ from sim.ship.layout import OUTSIDE, Layout, OpeningKind
 from sim.ship.outline import WALL
 from sim.ship.walls import Place, Walls, edges_near, leaves_by, walk
 from sim.snapshot import Avatar, Bump, PersonState
+from sim.strides import WALK_SPEED
 
 STANDING_EYE_HEIGHT = 1.65
 
-_WALKING_SPEED = 1.4  # m/s, against which darkness is judged
 _WEAK_HEALTH, _WEAK_PACE = 0.5, 0.5
 _RUNNING_TIME, _RESTING_TIME = 20.0, 25.0  # s from full stamina to none, and back
 _CLIMBABLE_HEIGHT = 20.0  # m on full stamina
@@ -60,7 +60,7 @@ class Trainee:
         place = Place(start.room, x, y, scenario.layout.spaces[start.room].elevation)
         self.body = Body(MoveAvatar(number, place, start.heading, STANDING_EYE_HEIGHT))
         row = self._row
-        row["state"], row["is_avatar"], row["flat_speed"] = WALKING, True, _WALKING_SPEED
+        row["state"], row["is_avatar"], row["flat_speed"] = WALKING, True, WALK_SPEED
         row["space"], row["x"], row["y"], row["z"] = place
 
     @property

@@ -22,7 +22,7 @@ from sim.scenario.model import Scenario
 from sim.ship.walls import Place
 from sim.snapshot import Avatar, Event, Note, PersonState
 
-_CAUGHT_UP = 1.0  # m from the new place within which a pose shows that the trainee's side knows of it
+CAUGHT_UP = 1.0  # m from the new place within which a pose shows that the trainee's side knows of it
 _PLACING = record(count="i4", awaited="?")
 
 
@@ -70,7 +70,7 @@ class Interventions:
         placing = self.placings[pose.avatar]
         if placing["awaited"]:
             place = self._trainees[pose.avatar].body.pose.place
-            placing["awaited"] = pose.place.space != place.space or math.dist(pose.place[1:], place[1:]) > _CAUGHT_UP
+            placing["awaited"] = pose.place.space != place.space or math.dist(pose.place[1:], place[1:]) > CAUGHT_UP
         return not placing["awaited"]
 
     def put(self, avatar: int, place: Place, heading: float | None = None) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from sim.behaviour.acting import act, try_doors_again
 from sim.behaviour.character import draw_characters
 from sim.behaviour.chronicle import Chronicle
+from sim.behaviour.direction.advice import rouse
 from sim.behaviour.direction.directing import Directing
 from sim.behaviour.knowledge import FACT, MOST_WORRIES
 from sim.behaviour.landmarks import Landmarks
@@ -27,7 +28,7 @@ from sim.behaviour.states.psychology import Psychology
 from sim.behaviour.ways import Charts
 from sim.clock import TICKS_PER_SECOND
 from sim.crowd.crowd import Crowd
-from sim.crowd.person import WAITING, WALKING
+from sim.crowd.person import WALKING
 from sim.harm import Harm
 from sim.kernel import Rows
 from sim.pinning import pin
@@ -35,7 +36,7 @@ from sim.scenario.model import Scenario
 from sim.snapshot import Blast, Event, People
 from sim.surroundings import Surroundings
 
-# They are made in this order, and take turns: one on each tick.
+# They are made in this order, and take turns: one on each tick. A new one goes last, or every seed's result changes.
 _SYSTEMS: tuple[Callable[[Setting], System], ...] = (
     Physique,  # on the tick in which doses are taken, so that the last death is noted before the run ends
     # People
@@ -105,12 +106,12 @@ class Behaviour:
 
     def hear(self, blast: Blast) -> None:
         """An explosion is heard through walls and decks."""
-        people, minds, cues = self.stage.people, self.stage.minds, self._senses.cues
+        people, cues = self.stage.people, self._senses.cues
         distances = np.hypot(people["x"] - blast.position[0], people["y"] - blast.position[1])
         near = np.hypot(distances, people["z"] - blast.position[2]) <= cues["blast_radii"] * blast.radius
         start_at = blast.time + np.minimum(people["response"], cues["longest_in_sight"])
-        roused = near & (people["state"] == WAITING) & (start_at < minds["start_at"]) & self._senses.hearing["on"]
-        minds["cue"][roused], minds["start_at"][roused] = Cue.HAZARD, start_at[roused]
+        if self._senses.hearing["on"]:
+            rouse(self.setting, np.flatnonzero(near), start_at[near], Cue.HAZARD)
 
     def all_are_shut_in(self) -> bool:
         """Whether everyone who remains has tried every way out that is left."""

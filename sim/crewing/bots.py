@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from sim.behaviour.direction.crew import DUTY_LIMITS
 from sim.behaviour.direction.wishing import wish
 from sim.behaviour.mind import Motive, Want
 from sim.behaviour.setting import Setting
@@ -20,7 +21,6 @@ from sim.crowd.placement import standing_point
 from sim.demeanour import Activity
 from sim.snapshot import Fire
 
-_LIMITS = ("extinction", "temperature", "radiant_kw", "water_depth")
 _FROM_THE_FIRE = 3.0  # m
 _AT_THE_POST = 1.0  # m
 
@@ -69,7 +69,7 @@ class Bots:
 
     def _must_leave(self, bot: Member) -> bool:
         mind, felt = self._stage.minds[bot.index], self._stage.felt[bot.index]
-        limits = _LIMITS[1:] if bot.notes.equipment.get("breathing-apparatus") else _LIMITS
+        limits = DUTY_LIMITS[1:] if bot.notes.equipment.get("breathing-apparatus") else DUTY_LIMITS
         late = self._site.time > mind["start_at"] + self._figures["longest"]
         cut_off = mind["cut_off"] and mind["motive"] == Motive.DUTY.value and bot.role.work != "search"
         return bool(late or cut_off or any(felt[name] > self._figures[name] for name in limits))

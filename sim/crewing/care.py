@@ -14,10 +14,11 @@ from sim.crowd.waypoints import NONE
 from sim.demeanour import Activity, Physical, Stance
 from sim.scenario.posts import TRIAGE_COLOURS
 from sim.snapshot import TriageTag
+from sim.strides import WALK_SPEED
 
 _GETTING_UP = 2.0  # s; assumed
 _ON_THE_ARM = 0.8  # m
-_HELPERS_SPEED, _LEAST_PACE = 1.4, 0.3  # m/s, and the share of it that is left beside the slowest
+_LEAST_PACE = 0.3  # the share of a helper's speed that is left beside the slowest
 
 
 class Care:
@@ -59,7 +60,7 @@ class Care:
         if member.notes.helping is None:
             return 1.0
         helped = self._people[member.notes.helping]
-        return min(max(float(helped["flat_speed"] * helped["pace"]) / _HELPERS_SPEED, _LEAST_PACE), 1.0)
+        return min(max(float(helped["flat_speed"] * helped["pace"]) / WALK_SPEED, _LEAST_PACE), 1.0)
 
     def is_hurt(self, person: int) -> bool:
         return bool(self._minds["physical"][person] != Physical.INITIAL or self._people["state"][person] == DEAD)

@@ -7,11 +7,9 @@ from sim.commands import Extinguish, SetDoor, SoundAlarm
 from sim.crewing.member import Member, Outcome, Suggestion, Task, refusal
 from sim.crewing.site import Site
 from sim.crowd.waypoints import NONE
+from sim.hazard.live.extinguishers import EMPTYING_TIME, THROW
 from sim.ship.model import DoorState
 from sim.snapshot import RoomTag
-
-_FIRE_NEARBY = 4.0  # m, an extinguisher's throw
-_EMPTYING = 10.0  # s
 
 
 class RoomWork:
@@ -51,16 +49,16 @@ class RoomWork:
         return min((math.dist((x, y), fire.position[:2]) for fire in fires if fire.space in seen), default=math.inf)
 
     def _suggest_extinguisher(self, member: Member, _: int) -> Suggestion | None:
-        ready = self._site.time >= member.notes.busy_until and self._nearest_fire(member) <= _FIRE_NEARBY
+        ready = self._site.time >= member.notes.busy_until and self._nearest_fire(member) <= THROW
         return Suggestion(8, "Use the extinguisher") if ready else None
 
     def _extinguish(self, member: Member, _: int, answer: str | None) -> Outcome:
         site, (space, x, y) = self._site, self._site.where(member)
         if site.time < member.notes.busy_until:
             return refusal("The extinguisher is not empty yet")
-        member.notes.busy_until = site.time + _EMPTYING
+        member.notes.busy_until = site.time + EMPTYING_TIME
         site.apply(Extinguish(space, (x, y)))
-        on_target = self._nearest_fire(member) <= _FIRE_NEARBY
+        on_target = self._nearest_fire(member) <= THROW
         return Outcome(f"You empty an extinguisher{' at the fire' if on_target else ', but no fire is in its reach'}")
 
     def _door_to(self, member: Member, door: int) -> str:

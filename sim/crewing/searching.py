@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from sim.behaviour.direction.sweeping import CLIMB
 from sim.behaviour.direction.wishing import wish
 from sim.behaviour.mind import Motive, Want
 from sim.behaviour.stage import Stage
@@ -15,7 +16,6 @@ from sim.demeanour import Activity
 from sim.ship.model import DoorState, Point
 
 _FROM_THE_DOOR, _AT_THE_POINT = 0.8, 0.3  # m
-_CLIMB = 10  # m on the flat that a metre of height seems
 
 
 class Searching:
@@ -39,7 +39,7 @@ class Searching:
     def _distance(self, bot: Member, room: int) -> float:
         row, space = self._site.rows[bot.index], self._site.layout.spaces[room]
         x, y = space.edges[:, 0].mean(axis=0)
-        return math.hypot(x - row["x"], y - row["y"]) + _CLIMB * abs(space.elevation - float(row["z"]))
+        return math.hypot(x - row["x"], y - row["y"]) + CLIMB * abs(space.elevation - float(row["z"]))
 
     def _search(self, bot: Member, room: int) -> bool:
         """Whether there is more to do here."""

@@ -60,7 +60,7 @@ class Site:
         self.rows, self.people, self.openings = crowd.rows, crowd.passengers, crowd.scene.doors.openings
         self.tags, self.time, self.alarm_sounds = Tags(), 0.0, False
         self._air, self.shown, self.radio_dead = air, shown, radio_dead
-        self.threat_remains: Callable[[], bool] = bool  # whether any of a red team is at large
+        self.threat_remains: Callable[[], bool] = lambda: False  # whether any of a red team is at large
         self._is_red = np.isin(self.people["group"], [group for group, post in scenario.bots if post.role.team == RED])
         doors = self.layout.openings[: len(self.layout.ship.doors)]
         self._doors_of: dict[int, list[int]] = {}

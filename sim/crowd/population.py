@@ -14,7 +14,7 @@ Span = tuple[float, float]
 
 # The six kinds of evacuee by which Kougioumtzoglou et al. report results (their Table 5: TM, AM, OM, TF, AF and OF).
 CATEGORIES = ("teen-male", "adult-male", "old-male", "teen-female", "adult-female", "old-female")
-_TEEN_FROM, _ADULT_FROM, _OLD_FROM = 13, 18, 60  # years
+_ADULT_FROM, _OLD_FROM = 18, 60  # years
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,6 @@ class PersonType:
     crew: bool = False
     reserve: float = 1.0  # the time gap kept to others, as a share of that of people in general
     needs_help: bool = False  # and has these speeds only with it
-
-    @property
-    def is_child(self) -> bool:
-        return self.age < _TEEN_FROM
 
     @property
     def is_minor(self) -> bool:

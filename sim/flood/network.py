@@ -1,16 +1,12 @@
-"""Solves the linear balance of a network of spaces exactly, by taking them out one at a time.
+"""Solves the linear balance of a network of spaces exactly, by taking them out one at a time."""
 
-A ship is nearly a tree. Taking out whichever space has the fewest neighbours adds few new links, so the work grows
-little faster than the number of spaces.
-"""
-
-import heapq
 import itertools
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.elimination import fewest_neighbours_first
 from sim.kernel import Rows, kernel, record
 from sim.ship.layout import OUTSIDE, Layout
 
@@ -27,7 +23,8 @@ class Network(NamedTuple):
 
 
 def make_network(layout: Layout) -> Network:
-    order = _fewest_neighbours_first(layout)
+    joined = ((way.left, way.right) for way in layout.openings if way.right not in (OUTSIDE, way.left))
+    order = fewest_neighbours_first(len(layout.spaces), joined)
     pairs = [(space, other) for space, others in order.items() for other in others]
     link = {pair: index for index, (a, b) in enumerate(pairs) for pair in ((a, b), (b, a))}
     turns, links = np.zeros(len(order), _TURN), np.zeros(len(pairs), _LINK)
@@ -69,24 +66,3 @@ def solve(network: Network, spaces: Rows) -> None:
         turn = network.turns[number]
         for onward in network.links[network.turns[number - 1].links if number else 0 : turn.links]:
             spaces[turn.space].change += onward.weight * spaces[onward.to].change
-
-
-def _fewest_neighbours_first(layout: Layout) -> dict[int, list[int]]:
-    """The spaces in the order of their turns, each with the neighbours that it has left by then."""
-    neighbours: list[set[int]] = [set() for _ in layout.spaces]
-    for opening in layout.openings:
-        if opening.right not in (OUTSIDE, opening.left):
-            neighbours[opening.left].add(opening.right)
-            neighbours[opening.right].add(opening.left)
-    waiting = sorted((len(others), space) for space, others in enumerate(neighbours))
-    order: dict[int, list[int]] = {}
-    while waiting:
-        count, space = heapq.heappop(waiting)
-        if space in order or count != len(neighbours[space]):
-            continue
-        order[space] = sorted(neighbours[space])
-        for other in order[space]:
-            neighbours[other] |= neighbours[space]
-            neighbours[other] -= {space, other}
-            heapq.heappush(waiting, (len(neighbours[other]), other))
-    return order

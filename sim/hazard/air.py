@@ -36,6 +36,8 @@ QUANTITIES = {
     )
 }
 
+MOLAR_MASSES = {"co": 28.01, "co2": 44.01, "hcn": 27.03, "hcl": 36.46, "o2": 32.0}  # g/mol
+
 AIR = record(**dict.fromkeys(QUANTITIES, "f8"), radiant_kw="f8")  # the flux from flames is per m²
 
 _CLEAN = np.array([(*(quantity.ambient for quantity in QUANTITIES.values()), 0.0)])

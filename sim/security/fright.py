@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from sim.behaviour.direction.advice import advise
+from sim.behaviour.direction.advice import advise, rouse
 from sim.behaviour.direction.orders import Orders
 from sim.behaviour.mind import Cue
 from sim.behaviour.setting import Setting
 from sim.chance import stream
 from sim.clock import tick_at
-from sim.crowd.person import WAITING
 from sim.scenario.roles import Advice
 from sim.scenario.security import Security
 from sim.snapshot import Gunshot
@@ -26,8 +25,7 @@ def take_fright(setting: Setting, orders: Orders, rules: Security, shot: Gunshot
     hears = setting.harm.exposed & ~people["is_avatar"] & (distances <= rules.earshot)
 
     start_at = shot.time + np.minimum(people["response"], minds["reaction"])
-    roused = hears & (people["state"] == WAITING) & (start_at < minds["start_at"])
-    minds["cue"][roused], minds["start_at"][roused] = Cue.HAZARD, start_at[roused]
+    rouse(setting, np.flatnonzero(hears), start_at[hears], Cue.HAZARD)
 
     (passengers,) = (hears & ~minds["is_crew"]).nonzero()
     nearness = 1 - distances[passengers] / max(rules.earshot, 1e-9)

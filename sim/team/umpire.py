@@ -15,7 +15,7 @@ from sim.avatar import Trainee
 from sim.clock import STEP, tick_at
 from sim.commands import Command, Limb, MoveAvatar, ShowLimbs
 from sim.crowd.motion import Scene
-from sim.interventions import Interventions
+from sim.interventions import CAUGHT_UP, Interventions
 from sim.kernel import Rows, record
 from sim.ship.layout import OUTSIDE
 from sim.snapshot import PersonState
@@ -26,7 +26,6 @@ from sim.team.paths import find_walk
 FASTEST = 1.5 * RUN_SPEED  # m/s; the rest is for real steps in the play space, and for a sloping deck
 
 _MOST_SAVED = 2.5 * FASTEST  # m, for a stall of 2 s and the delay around it
-_CAUGHT_UP = 1.0  # m from a new place within which a pose shows that the trainee's side knows of it
 _REMINDER_TICKS = tick_at(3.0)  # after which a side that still has not caught up is told again
 _LARGEST = 1e6  # of any figure in a pose
 _LONGEST_LIMB = 4.0  # m from the feet
@@ -73,7 +72,7 @@ class Umpire:
         if placing["count"] != account["placings"]:
             account["placings"], account["placed_at"] = placing["count"], tick
         overdue = tick >= account["placed_at"] + _REMINDER_TICKS
-        longest = _CAUGHT_UP if placing["awaited"] else float(account["metres"])
+        longest = CAUGHT_UP if placing["awaited"] else float(account["metres"])
         found = (here, 0.0) if pose.place == here else None
         # A closed door counts as open, since the guest saw it a moment ago, and it opens for whoever comes.
         if found := found or find_walk(self._scene.walls, ~doors.barred, here, pose.place, longest):
@@ -81,5 +80,5 @@ class Umpire:
             eye_height = min(max(pose.eye_height, _EYE_HEIGHTS[0]), _EYE_HEIGHTS[1])
             trainee.ask(replace(pose, place=found[0], eye_height=eye_height))
         elif overdue or not placing["awaited"]:
-            account["metres"] = min(account["metres"], _CAUGHT_UP)
+            account["metres"] = min(account["metres"], CAUGHT_UP)
             self._interventions.put(pose.avatar, here)

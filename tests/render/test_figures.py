@@ -140,7 +140,7 @@ def test_each_state_has_a_posture_of_its_own(studio):
 
 def test_every_type_is_as_tall_as_people_of_its_age_and_sex(studio):
     for index, kind in enumerate(PERSON_TYPES):
-        least, most = (1.1, 1.35) if kind.is_child else (1.48, 1.82) if kind.female else (1.58, 1.95)
+        least, most = (1.1, 1.35) if kind.age < 13 else (1.48, 1.82) if kind.female else (1.58, 1.95)
         assert least < tops(studio, [person(person_type=index)])[0] < most, kind.name
 
 

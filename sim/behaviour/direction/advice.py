@@ -55,11 +55,11 @@ def advise(setting: Setting, hearers: Indices, advice: Advice, until: int = FOR_
             stage.minds["assigned"][inside] = use[costs[:, nearest].argmin(axis=0)]
 
 
-def rouse(setting: Setting, hearers: Indices, start_at: NDArray[np.float64]) -> None:
+def rouse(setting: Setting, hearers: Indices, start_at: NDArray[np.float64], cue: Cue = Cue.ORDER) -> None:
     """Has each set off at that time, unless they will sooner."""
     minds = setting.stage.minds
     sooner = (start_at < minds["start_at"][hearers]) & (setting.stage.people["state"][hearers] == WAITING)
-    minds["cue"][hearers[sooner]], minds["start_at"][hearers[sooner]] = Cue.ORDER, start_at[sooner]
+    minds["cue"][hearers[sooner]], minds["start_at"][hearers[sooner]] = cue, start_at[sooner]
 
 
 def announce(setting: Setting, command: Announce, tick: int) -> None:

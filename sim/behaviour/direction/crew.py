@@ -24,7 +24,7 @@ from sim.scenario.roles import Call, Guide, Sweep, Task
 
 _WORK: dict[type[Task], Callable[[Any, Setting, Bearings], Work]] = {Sweep: Sweeping, Guide: Guiding, Call: Calling}
 _TURNS = 2  # steps from one of a member's turns to the next
-_LIMITS = ("extinction", "temperature", "radiant_kw", "water_depth")
+DUTY_LIMITS = ("extinction", "temperature", "radiant_kw", "water_depth")  # of what is felt, as the tuning names them
 
 
 class Crew:
@@ -64,7 +64,7 @@ class Crew:
         work, felt = works[notes["duty"]], self._setting.stage.felt[hand.index]
         if math.isnan(notes["begun_at"]):
             notes["begun_at"] = tick * STEP
-        if hand.person["state"] > WALKING or any(felt[name] > self._figures[name] for name in _LIMITS):
+        if hand.person["state"] > WALKING or any(felt[name] > self._figures[name] for name in DUTY_LIMITS):
             work.drop(hand)
             self._turn_to(hand, len(works))
         elif tick * STEP > notes["begun_at"] + self._figures["longest"] or not work.carry_on(hand, tick):

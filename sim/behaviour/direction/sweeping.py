@@ -20,7 +20,7 @@ from sim.scenario.roles import Sweep
 _ROOM = record(space="i4", x="f8", y="f8", z="f8", state="u1")  # with the point from which it is searched
 _STEP_IN = 1.0  # m
 _AT_THE_POINT, _SPEAKING_DISTANCE = 0.3, 2.0  # m
-_CLIMB = 10  # m on the flat that a metre of height seems
+CLIMB = 10  # m on the flat that a metre of height seems
 
 
 class Searched(IntEnum):
@@ -58,7 +58,7 @@ class Sweeping:
 
     def _claim_nearest(self, hand: Hand, tick: int) -> bool:
         rooms, place = self.rooms, hand.place
-        distances = np.hypot(rooms["x"] - place.x, rooms["y"] - place.y) + _CLIMB * np.abs(rooms["z"] - place.z)
+        distances = np.hypot(rooms["x"] - place.x, rooms["y"] - place.y) + CLIMB * np.abs(rooms["z"] - place.z)
         left = np.flatnonzero(rooms["state"] == Searched.NOT_YET.value)
         if not len(left):
             return False

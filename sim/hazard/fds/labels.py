@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.hazard.air import MOLAR_MASSES
 from sim.hazard.fds.namelists import Namelists
 from sim.hazard.fds.series import Field
 
@@ -13,12 +14,12 @@ POWER = "hrrpuv"  # not part of the air, but it shows where the fire is
 
 _AIR_DENSITY = 1.2  # kg/m³
 _AIR_MOLAR_MASS = 28.8  # g/mol
-_GASES = {  # our name, g/mol, and our units in one mol/mol
-    "CARBON MONOXIDE": ("co", 28.01, 1e6),
-    "CARBON DIOXIDE": ("co2", 44.01, 100.0),
-    "HYDROGEN CYANIDE": ("hcn", 27.03, 1e6),
-    "HYDROGEN CHLORIDE": ("hcl", 36.46, 1e6),
-    "OXYGEN": ("o2", 32.0, 100.0),
+_GASES = {  # our name, and our units in one mol/mol
+    "CARBON MONOXIDE": ("co", 1e6),
+    "CARBON DIOXIDE": ("co2", 100.0),
+    "HYDROGEN CYANIDE": ("hcn", 1e6),
+    "HYDROGEN CHLORIDE": ("hcl", 1e6),
+    "OXYGEN": ("o2", 100.0),
 }
 _COLD = f"as if the air weighed {_AIR_DENSITY} kg/m³, though hot air is lighter"
 
@@ -35,9 +36,9 @@ def meaning_of(label: str, unit: str, namelists: Namelists) -> Meaning | None:
     label, unit = label.upper(), unit.lower()
     if label in ("TEMPERATURE", "HRRPUV"):
         return Meaning(label.lower(), 0, _times(1))
-    for gas, (name, molar_mass, whole) in _GASES.items():
+    for gas, (name, whole) in _GASES.items():
         if label.startswith(gas) and "AEROSOL" not in label:
-            by_mass = whole * _AIR_MOLAR_MASS / molar_mass
+            by_mass = whole * _AIR_MOLAR_MASS / MOLAR_MASSES[name]
             return {
                 "mol/mol": Meaning(name, 0, _times(whole)),
                 "kg/kg": Meaning(name, 1, _times(by_mass)),

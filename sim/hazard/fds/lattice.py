@@ -71,9 +71,8 @@ class Lattice:
         first = max(int(np.searchsorted(own, edges[0] + _HAIR)) - 1, 0)
         own = own[first : np.searchsorted(own, edges[-1] - _HAIR) + 1]
         lengths = np.minimum(own[1:, None], edges[1:]) - np.maximum(own[:-1, None], edges[:-1])
-        return slice(first, first + len(lengths)), (np.where(lengths > _HAIR, lengths, 0) / np.diff(edges)).astype(
-            np.float32
-        )
+        shares = np.where(lengths > _HAIR, lengths, 0) / np.diff(edges)
+        return slice(first, first + len(lengths)), shares.astype(np.float32)
 
     def _find_air(self, meshes: tuple[Mesh, ...]) -> Mask:
         """A cell that a wall cuts in two is not air, as its mean would carry smoke through."""

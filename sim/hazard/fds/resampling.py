@@ -43,9 +43,8 @@ class Resampler:
         for part in self._parts:
             sums[part.window] += part.sums_at(time_ms)
         means = np.divide(sums, self._weights, out=sums, where=self._weights > 0)
-        excesses: Field = np.append(quantity.sign * (means - quantity.ambient), [0]).astype(
-            "f4"
-        )  # UNKNOWN takes the last
+        # The 0 at the end is what the index UNKNOWN takes.
+        excesses: Field = np.append(quantity.sign * (means - quantity.ambient), [0]).astype(np.float32)
         picture = np.zeros(self._shape, np.uint8)
         picture[: len(first), : first.shape[1]] = quantity.code.encode(
             excesses[first] * (1 - share) + excesses[second] * share

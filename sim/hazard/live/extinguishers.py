@@ -13,8 +13,8 @@ from sim.hazard.live.suppression import OUT_KW, Blaze
 from sim.ship.layout import Layout
 from sim.snapshot import Plume
 
-_THROW = 4.0  # m
-_LASTS = 10.0  # s
+THROW = 4.0  # m
+EMPTYING_TIME = 10.0  # s
 _RATING_KW = 500.0  # the biggest fire that it puts out
 _LEFT_OF_BIGGER = 0.5  # the share of a bigger one that is left when it is empty
 _NOZZLE_HEIGHT = 1.0  # m
@@ -36,17 +36,19 @@ def discharge(
         (distance, number)
         for number, blaze in enumerate(blazes)
         if not blaze.is_out
-        and (distance := math.dist(command.position, blaze.fire.position)) <= _THROW
+        and (distance := math.dist(command.position, blaze.fire.position)) <= THROW
         and _has_clear_aim(command, blaze.fire, layout, ajar)
     ]
     if not within_throw:
-        return Discharge(time + _LASTS, Plume("extinguisher", nozzle, command.room), None, 0.0)
+        return Discharge(time + EMPTYING_TIME, Plume("extinguisher", nozzle, command.room), None, 0.0)
     _, target = min(within_throw)
     fire = blazes[target].fire
     base = (*fire.position, float(layout.spaces[fire.room].floor_z(*fire.position)))
     # A fire of the full rating goes out with a little to spare.
     left = 0.8 * OUT_KW / _RATING_KW if blazes[target].size_kw <= _RATING_KW else _LEFT_OF_BIGGER
-    return Discharge(time + _LASTS, Plume("extinguisher", nozzle, command.room, base), target, -math.log(left) / _LASTS)
+    return Discharge(
+        time + EMPTYING_TIME, Plume("extinguisher", nozzle, command.room, base), target, -math.log(left) / EMPTYING_TIME
+    )
 
 
 def _has_clear_aim(command: Extinguish, fire: StartFire, layout: Layout, ajar: NDArray[np.float32]) -> bool:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from files.cache import cached
 from sim.commands import Command, Release, SetDoor, SetExit, StartFire
+from sim.hazard.air import MOLAR_MASSES
 from sim.hazard.fuels import FUELS
 from sim.hazard.zones import gas
 from sim.hazard.zones.flames import FIRE, burn
@@ -31,7 +32,7 @@ _DOOR_GAP = 0.005  # m: the width of a slit that passes as much as the cracks ro
 _MOST_REPLACED = 0.2  # of a zone's gas in one go; a step is divided to keep within that
 _MOST_DIVISIONS = 32
 _CLOCK = record(steps="i8", divisions="i8")
-_MOLAR_MASS = {"air": 28.97, "co": 28.01, "co2": 44.01, "hcn": 27.03, "hcl": 36.46}
+_AIR_MOLAR_MASS = 28.97  # g/mol
 
 
 class State(NamedTuple):
@@ -137,7 +138,7 @@ class FireModel:
         """How far each of `QUANTITIES` is from clean air, in each zone's lower and upper layer."""
         layers = self.state.layers[:-1]
         shares = np.moveaxis(layers["stock"] / layers["stock"][..., :1], -1, 0)
-        by_volume = {name: _MOLAR_MASS["air"] / mass for name, mass in _MOLAR_MASS.items()}
+        by_volume = {name: _AIR_MOLAR_MASS / mass for name, mass in MOLAR_MASSES.items()}
         return {
             "extinction": gas.EXTINCTION_PER_SOOT * shares[gas.SOOT] * gas.WARMTH_PER_M3 / layers["temperature"],
             "temperature": np.maximum(layers["temperature"] - gas.AMBIENT, 0),

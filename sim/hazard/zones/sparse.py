@@ -1,6 +1,5 @@
 """Solves symmetric positive-definite equations on a fixed graph, by elimination in minimum-degree order."""
 
-import heapq
 import itertools
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.elimination import fewest_neighbours_first
 from sim.kernel import kernel
 
 
@@ -25,11 +25,7 @@ class Equations(NamedTuple):
 
 def plan_equations(count: int, pairs: Iterable[tuple[int, int]]) -> tuple[Equations, dict[tuple[int, int], int]]:
     """Also gives the link of each pair of unknowns, either way round."""
-    neighbours: list[set[int]] = [set() for _ in range(count)]
-    for first, second in pairs:
-        neighbours[first].add(second)
-        neighbours[second].add(first)
-    columns = _eliminate(neighbours)
+    columns = fewest_neighbours_first(count, pairs)
     ends = [(unknown, other) for unknown, others in columns.items() for other in others]
     links = {pair: link for link, end in enumerate(ends) for pair in (end, (end[1], end[0]))}
     equations = Equations(
@@ -42,20 +38,6 @@ def plan_equations(count: int, pairs: Iterable[tuple[int, int]]) -> tuple[Equati
         values=np.zeros(count),
     )
     return equations, links
-
-
-def _eliminate(neighbours: list[set[int]]) -> dict[int, list[int]]:
-    """Each unknown in order, with the neighbours that it has when its turn comes."""
-    queue = sorted((len(others), unknown) for unknown, others in enumerate(neighbours))
-    columns: dict[int, list[int]] = {}
-    while queue:
-        degree, unknown = heapq.heappop(queue)
-        if unknown not in columns and degree == len(neighbours[unknown]):
-            columns[unknown] = sorted(neighbours[unknown])
-            for other in columns[unknown]:
-                neighbours[other] = (neighbours[other] | neighbours[unknown]) - {unknown, other}
-                heapq.heappush(queue, (len(neighbours[other]), other))
-    return columns
 
 
 @kernel
