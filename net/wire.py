@@ -36,6 +36,7 @@ MOST_SIGN_IN_BYTES = 2048
 MOST_NAME = 40  # characters
 PING_INTERVAL = 1.0  # s
 MOST_SILENCE = 6.0  # s without a message, after which either side takes the other for gone
+MOST_STARTING_SILENCE = 60.0  # s, of a guest whose last Ping said that it is starting
 
 Role = Literal["trainee", "instructor", "observer"]
 ROLES: tuple[Role, ...] = typing.get_args(Role)
@@ -124,6 +125,7 @@ class Speech(_Message, frozen=True):
 
 class Ping(_Message, frozen=True):
     sent: float = 0.0  # by the guest's clock
+    starting: bool = False  # it has a display to open. A graphics driver holds the GIL while it compiles shaders
 
 
 class Goodbye(_Message, frozen=True):

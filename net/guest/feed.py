@@ -41,9 +41,13 @@ class Guest:
         sign_in: bytes | None = None,
         progress: Callable[[float], None] | None = None,
         patience: float = PATIENCE,
+        starting: bool = False,
     ) -> None:
-        """`recorded` consents to having the voice recorded. `progress` is told the share of the files fetched."""
-        self._invitation, self._progress, self._patience = invitation, progress, patience
+        """`recorded` consents to having the voice recorded. `progress` is told the share of the files fetched.
+
+        The host bears a longer silence from a guest who is `starting`, until `note_started`.
+        """
+        self._invitation, self._progress, self._patience, self._starting = invitation, progress, patience, starting
         name, post = printable(name)[: wire.MOST_NAME], post and printable(post)[:200]
         self._hello = wire.Hello(
             wire.PROTOCOL, product_version(), invitation.secret, name, post, recorded=recorded, sign_in=sign_in
@@ -54,7 +58,9 @@ class Guest:
         hello = self._hello
         self._identity = Identity(self._invitation, hello.name, hello.post, signs_in=hello.sign_in is not None)
         self._link = Link(self._invitation, hello, self._identity, self._patience)
-        self._loop = asyncio.new_event_loop()
+        self._link.is_starting = self._starting
+        # Windows's usual loop, made on the main thread and closed on another, leaves signals to wake a dead socket.
+        self._loop = asyncio.SelectorEventLoop()
         self._task = self._loop.create_task(self._link.run())
         self._thread.start()
         try:
@@ -172,7 +178,14 @@ class Guest:
         self._post(wire.Remove(member))
 
     def declare_autopilot(self) -> None:
-        self._post(wire.Autopilot())
+        """If the host is out of touch, it is told when it is back."""
+        with self._link.changed:
+            self._link.is_autopilot = True
+            if self._link.outbox:
+                self._post(wire.Autopilot())
+
+    def note_started(self) -> None:
+        self._link.is_starting = False
 
     def set_closed(self, closed: bool) -> None:
         self._post(wire.SetClosed(closed))

@@ -25,6 +25,7 @@ PATIENCE = 20.0  # s without a word from the host, after which a guest stops try
 _SIGN_IN_TIME = 90.0  # s; a directory may take 10 for each of its answers
 _POSE_INTERVAL = 1 / 30
 _RETRY_INTERVAL = 0.5
+_WAITS = 12  # into which the longest silence is cut
 _CLOSED_SHARE = 0.2  # of the patience, for a port that refuses: a host that has died takes its certificate with it
 _PASSING_REFUSALS = ("slow", "busy")
 _MOST_SMALL_BYTES = 2**20  # in any message but a Frame or the End
@@ -50,6 +51,7 @@ class Link:
         self.changed = threading.Condition()
         self.wake = asyncio.Event()  # set when the outbox has something urgent
         self.outbox: Outbox | None = None  # None while nothing can be sent
+        self.is_starting = self.is_autopilot = False  # of which each new connection is told
         self.welcome: wire.Welcome | None = None
         self.download: Download | None = None
         self.view: View | None = None
@@ -174,6 +176,8 @@ class Link:
                 view.take(message, content, self._heard_at)
                 if isinstance(message, wire.Frame) and self.outbox is None:
                     self.outbox = Outbox()
+                    if self.is_autopilot:
+                        self.outbox.put(wire.Autopilot())
                 self.changed.notify_all()
             await asyncio.sleep(0)  # a backlog must not keep the pings from going out
 
@@ -183,7 +187,7 @@ class Link:
             while True:
                 self.wake.clear()
                 if (now := time.perf_counter()) - pinged >= wire.PING_INTERVAL:
-                    await self._send(socket, wire.Ping(pinged := now))
+                    await self._send(socket, wire.Ping(pinged := now, self.is_starting))
                 if poses := now - posed >= _POSE_INTERVAL:
                     posed = now
                 await self._flush(socket, poses=poses)
@@ -206,8 +210,7 @@ class Link:
         self.bytes_sent += len(data)
 
     async def _receive(self, socket: ClientConnection) -> wire.FromHost:
-        async with asyncio.timeout(wire.MOST_SILENCE):
-            data = await socket.recv()
+        data = await _next_message(socket)
         self.bytes_received += len(data)
         if _is_too_large(data):
             raise ValueError("a message is too large")
@@ -218,6 +221,15 @@ class Link:
             self.results = message.results
         self._heard_at = time.perf_counter()
         return message
+
+
+async def _next_message(socket: ClientConnection) -> bytes | str:
+    """Raises TimeoutError. A stall of this computer's own uses up only one wait, so it is not the host's silence."""
+    for _ in range(_WAITS):
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(wire.MOST_SILENCE / _WAITS):
+                return await socket.recv()
+    raise TimeoutError
 
 
 def _is_too_large(data: bytes | str) -> bool:

@@ -102,7 +102,7 @@ class Hub:
         self._snapshot = snapshot
         for link in list(self._links):
             if link.is_silent(now):
-                self.drop(link, wire.Refusal("slow", f"The host heard nothing from you for {wire.MOST_SILENCE:g} s."))
+                self.drop(link, wire.Refusal("slow", f"The host heard nothing from you for {link.most_silence:g} s."))
             elif link.is_swamped:
                 self.drop(link, wire.Refusal("slow", "Your connection cannot keep up with the drill."))
         ready = [link for link in self._links if link.is_ready]
@@ -165,6 +165,7 @@ class Hub:
     def _heed(self, link: Link, message: wire.FromGuest, now: float) -> None:
         match message:
             case wire.Ping():
+                link.is_starting = message.starting
                 link.put(wire.Pong(message.sent), "pong")
             case wire.Goodbye():
                 self.drop(link)

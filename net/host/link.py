@@ -23,6 +23,7 @@ class Link:
         """`wake` is called when there is something to take, or the link has closed."""
         self.member = member
         self.is_ready = self.is_closed = self.has_frames = False
+        self.is_starting = False  # as its last Ping said
         self.fetched = 0  # bytes
         self.channels: set[str] = set()  # on which its key is down
         self._wake = wake
@@ -34,6 +35,10 @@ class Link:
     def is_swamped(self) -> bool:
         return self._waiting_bytes > MOST_WAITING_BYTES
 
+    @property
+    def most_silence(self) -> float:
+        return wire.MOST_STARTING_SILENCE if self.is_starting else wire.MOST_SILENCE
+
     def note_life(self) -> None:
         self._silence = 0.0
 
@@ -41,7 +46,7 @@ class Link:
         """To be asked at each beat."""
         self._silence += min(now - self._beat_at, _LONGEST_GAP)
         self._beat_at = now
-        return self._silence > wire.MOST_SILENCE
+        return self._silence > self.most_silence
 
     def holds(self, kind: str) -> int:
         return sum(parcel.kind == kind for parcel in self._waiting)

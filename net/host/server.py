@@ -175,16 +175,15 @@ class Server:
             with self._lock:
                 data, is_closed = link.take(), link.is_closed
             if data is not None:
-                await _send(connection, data)
+                await _send(connection, data, link.most_silence + _PARTING_TIME)
             elif is_closed:
                 return
             else:
                 await news.wait()
 
 
-async def _send(connection: ServerConnection, data: bytes) -> None:
-    """Raises TimeoutError if the guest takes nothing for long."""
-    patience = wire.MOST_SILENCE + _PARTING_TIME
+async def _send(connection: ServerConnection, data: bytes, patience: float) -> None:
+    """Raises TimeoutError if the guest takes nothing for so many seconds."""
     async with asyncio.timeout(patience) as limit:
 
         async def pieces() -> AsyncIterator[bytes]:

@@ -208,3 +208,21 @@ def test_a_removed_guest_is_told_so_and_does_not_come_back(host):
         assert "removed you" in trainee.failure
     with pytest.raises(InputError, match="removed you"), Guest(host.invitations.trainee):
         pass
+
+
+def test_a_guest_that_stalls_while_it_starts_keeps_its_connection(host, monkeypatch):
+    with Guest(host.invitations.trainee, starting=True) as guest:
+        monkeypatch.setattr("net.wire.MOST_SILENCE", 1.5)
+        until(lambda: guest.round_trip is not None)
+        guest._call(lambda: time.sleep(2))  # as when a graphics driver holds the GIL
+        then = guest.read().time
+        until(lambda: guest.read().time > then + 2.5)
+        assert not guest.welcome.rejoined
+
+
+def test_an_autopilot_that_takes_over_while_the_host_is_out_of_touch_is_still_declared(host):
+    with Relay(host.invitations.trainee.port) as relay, Guest(through(relay, host.invitations.trainee)) as guest:
+        relay.drop()
+        until(lambda: guest.trouble or guest.welcome.rejoined)
+        guest.declare_autopilot()
+        assert until(lambda: host.autopiloted) == {guest.welcome.avatar}

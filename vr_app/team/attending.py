@@ -74,6 +74,11 @@ class Attendee:
             "frames": self._shown.frames if self._shown else 0,
         }
 
+    @property
+    def has_started(self) -> bool:
+        """Whether the ship has been drawn, for which shaders are compiled, or else never will be."""
+        return self._shown.frames > 1 if self._shown else not (self._options.trainee or self.screen.exists)
+
     def attend(
         self,
         team: Team,

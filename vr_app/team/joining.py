@@ -98,6 +98,7 @@ def _connect(stack: contextlib.ExitStack, joining: Joining, progress: Progress) 
             recorded=joining.voice.consent,
             sign_in=joining.sign_in,
             progress=report,
+            starting=True,
         )
         return stack.enter_context(guest)
 
@@ -167,6 +168,8 @@ class _Visit:
     def _stopped(self) -> bool:
         guest = self._guest
         self._herald.tell_changes()
+        if self._attendee.has_started:
+            guest.note_started()
         for reason in guest.denials():
             tell(reason)
             self._denial = reason, time.monotonic() + _SHOWN_FOR

@@ -237,3 +237,16 @@ def test_an_autopilot_is_known_by_its_avatar_only_if_it_boards(scenario, snapsho
     table.say(table.join("instructor"), wire.Start())
     table.say(automatic, wire.Goodbye())
     assert (person.member.avatar, table.hub.autopiloted) == (0, {1})
+
+
+def test_a_guest_who_is_starting_may_be_silent_for_a_minute(table):
+    starting, started = table.join(), table.join()
+    table.say(starting, wire.Ping(starting=True))
+    table.say(started, wire.Ping(starting=True), wire.Ping())
+    closed = []
+    for seconds in (7, 52, 2):
+        for _ in range(2 * seconds):
+            table.now += 0.4
+            table.beat()
+        closed.append((starting.is_closed, started.is_closed))
+    assert closed == [(False, True), (False, True), (True, True)]
