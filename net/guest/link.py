@@ -19,6 +19,7 @@ from net.guest.identity import Identity
 from net.guest.outbox import Outbox
 from net.guest.view import View, printable
 from net.invitation import Invitation
+from training.recording.journal import objects_in
 
 PATIENCE = 20.0  # s without a word from the host, after which a guest stops trying
 
@@ -29,8 +30,7 @@ _WAITS = 12  # into which the longest silence is cut
 _CLOSED_SHARE = 0.2  # of the patience, for a port that refuses: a host that has died takes its certificate with it
 _PASSING_REFUSALS = ("slow", "busy")
 _MOST_SMALL_BYTES = 2**20  # in any message but a Frame or the End
-_MOST_OBJECTS = 4_000_000  # in the End. One byte can stand for a list, which takes 60 in memory
-_ASCII = bytes(range(128))
+_MOST_OBJECTS = 4_000_000  # in the End
 
 
 class _Kind(msgspec.Struct):
@@ -239,5 +239,4 @@ def _is_too_large(data: bytes | str) -> bool:
         kind = msgspec.msgpack.decode(data, type=_Kind).type
     except (msgspec.DecodeError, RecursionError):
         return True
-    # In MessagePack all but small whole numbers begin with a byte beyond ASCII.
-    return len(data.translate(None, _ASCII)) > _MOST_OBJECTS if kind == "End" else kind != "Frame"
+    return objects_in(data) > _MOST_OBJECTS if kind == "End" else kind != "Frame"

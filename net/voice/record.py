@@ -2,6 +2,7 @@
 
 import bisect
 import contextlib
+import itertools
 import threading
 import zlib
 from collections import deque
@@ -14,7 +15,7 @@ import msgspec
 from files.errors import InputError
 from net.voice.packets import Heard
 from training.recording.folder import file_within
-from training.recording.journal import JournalWriter, read_records
+from training.recording.journal import JournalWriter, Record, read_records
 
 FORMAT = 1
 VOICES = "voices.bin"
@@ -22,9 +23,11 @@ VOICES = "voices.bin"
 _VERSION, _SPEECH = b"VERS", b"SAID"
 _WRITING = 1.0  # s between writes
 _LONGEST_STEP = 1.0  # s; a replay that has gone further has jumped
-_MOST_PACKETS = 2_000_000  # eleven hours of speech
+_MOST_PACKETS, _MOST_RECORDS, _MOST_BYTES = 2_000_000, 250_000, 512 * 2**20  # the first is eleven hours of speech
 
 _Timed = tuple[Annotated[float, msgspec.Meta(ge=0, le=1e9)], Heard]  # and so not NaN, which cannot be sorted
+_PACKETS = msgspec.msgpack.Decoder(list[_Timed])
+_UNREAD_PACKETS = msgspec.msgpack.Decoder(Annotated[list[msgspec.Raw], msgspec.Meta(max_length=_MOST_PACKETS)])
 
 
 class VoiceRecorder:
@@ -92,19 +95,33 @@ class RecordedVoices:
 
 
 def _read(folder: Path) -> list[_Timed]:
-    path, speech = file_within(folder, VOICES), list[_Timed]()
+    path = file_within(folder, VOICES)
     try:
-        for record in read_records(path):
-            if record.kind == _VERSION and (version := msgspec.convert(record.unpack(), int)) > FORMAT:
+        records = list(itertools.islice(read_records(path), _MOST_RECORDS + 1))
+        for record in records[:1]:
+            if record.kind == _VERSION and (version := msgspec.msgpack.decode(record.inflate(), type=int)) > FORMAT:
                 raise InputError(
                     f"{path}: format {version} is newer than this Musterdeck reads ({FORMAT}). Upgrade Musterdeck."
                 )
-            if record.kind == _SPEECH:
-                speech += msgspec.convert(record.unpack(), list[_Timed])
-            if len(speech) > _MOST_PACKETS:
-                raise InputError(f"{path}: holds over {_MOST_PACKETS:,} packets. Remove it to replay in silence.")
+        said = [record for record in records if record.kind == _SPEECH]
+        if len(records) > _MOST_RECORDS or _is_too_much(said):
+            raise InputError(
+                f"{path}: holds over {_MOST_PACKETS:,} packets, {_MOST_RECORDS:,} records or {_MOST_BYTES >> 20} MiB. "
+                "Remove it to replay in silence."
+            )
+        return [timed for record in said for timed in _PACKETS.decode(record.inflate())]
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
     except (ValueError, zlib.error, RecursionError) as error:
         raise InputError(f"{path}: is damaged: {error}. Copy it again, or remove it to replay in silence.") from error
-    return speech
+
+
+def _is_too_much(said: list[Record]) -> bool:
+    """Counts the packets without building them, which is the slow part."""
+    packets = size = 0
+    for record in said:
+        size += len(data := record.inflate())
+        packets += len(_UNREAD_PACKETS.decode(data))
+        if packets > _MOST_PACKETS or size > _MOST_BYTES:
+            return True
+    return False

@@ -148,3 +148,13 @@ def test_a_record_that_was_cut_off_opens_and_a_newer_one_is_explained(tmp_path):
 
 def test_a_record_that_cannot_be_written_says_so(tmp_path):
     assert "cannot be written" in record(tmp_path / "gone", *spoken(0.1, consent=True)).trouble
+
+
+def test_too_much_speech_is_refused_before_any_of_it_is_read(tmp_path):
+    journal = JournalWriter(tmp_path / VOICES)
+    for _ in range(3):
+        journal.add(b"SAID", 0, [None] * 700_000)
+    journal.flush(durably=False)
+    journal.close()
+    with pytest.raises(InputError, match="holds over 2,000,000 packets"):
+        RecordedVoices(tmp_path)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from files.errors import InputError
@@ -20,7 +21,7 @@ from sim.world import World
 from tests.support import ROOT, make_scenario, musterdeck, write_scenario
 from training.recording import Recorder, ReplayFeed, open_recording
 from training.recording.contents import pack_happenings
-from training.recording.journal import HAPPENINGS, RESULTS, JournalWriter
+from training.recording.journal import FRAMES, HAPPENINGS, RESULTS, JournalWriter
 
 PEOPLE = [{"name": "guests", "deck": "upper", "count": 8, "rooms": ["lobby"], "response": [0, 30]}]
 FORMAT_1 = Path(__file__).parent / "format-1"
@@ -56,9 +57,9 @@ print(world.time, recorder.trouble)
 """
 
 
-def record(folder, **keys):
-    with World(make_scenario(folder, group=PEOPLE, time_limit=30, **keys), avatars=1) as world, Recorder(world, folder):
-        world.run()
+def record(folder, until=30):
+    with World(make_scenario(folder, group=PEOPLE, time_limit=30), avatars=1) as world, Recorder(world, folder):
+        world.run(until)
     return folder / "recording"
 
 
@@ -67,10 +68,10 @@ def cut_in_half(recording):
     journal.write_bytes(journal.read_bytes()[: journal.stat().st_size * 6 // 10])
 
 
-def append(recording, kind, content):
+def append(recording, kind, content, tick=0):
     journal, more = recording / "journal.bin", recording.parent / "more"
     writer = JournalWriter(more)
-    writer.add(kind, 0, content)
+    writer.add(kind, tick, content)
     writer.flush(durably=False)
     writer.close()
     journal.write_bytes(journal.read_bytes() + more.read_bytes().partition(b"\n")[2])
@@ -168,13 +169,13 @@ def test_a_recording_keeps_its_own_video_tuning_and_role(tmp_path):
 @pytest.mark.parametrize("name", ["../ship.toml", "files/../../ship.toml", "..\\ship.toml", "{folder}/ship.toml"])
 def test_a_manifest_may_name_no_file_outside_its_folder(tmp_path, name):
     file = name.format(folder=tmp_path)
-    change_manifest(record(tmp_path), lambda manifest: manifest["files"][1].update(file=file))
+    change_manifest(record(tmp_path, 1), lambda manifest: manifest["files"][1].update(file=file))
     with pytest.raises(InputError, match="only its own files"):
         open_recording(tmp_path)
 
 
 def test_a_recorded_scenario_may_name_no_file_outside_the_recording(tmp_path):
-    scenario = record(tmp_path) / "files/0/scenario.toml"
+    scenario = record(tmp_path, 1) / "files/0/scenario.toml"
     scenario.write_text(scenario.read_text().replace("ship.toml", (tmp_path / "ship.toml").as_posix()))
     with pytest.raises(InputError, match="not among the recording's own files"):
         open_recording(tmp_path)
@@ -182,7 +183,7 @@ def test_a_recorded_scenario_may_name_no_file_outside_the_recording(tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege")
 def test_a_link_in_a_recording_is_not_followed(tmp_path):
-    shutil.rmtree(ships := record(tmp_path) / "files/1")
+    shutil.rmtree(ships := record(tmp_path, 1) / "files/1")
     ships.symlink_to(tmp_path)
     with pytest.raises(InputError, match="is a link"):
         open_recording(tmp_path)
@@ -202,9 +203,17 @@ def test_a_link_in_a_recording_is_not_followed(tmp_path):
     ],
 )
 def test_a_record_that_does_not_fit_the_ship_is_refused(tmp_path, kind, content, complaint):
-    append(record(tmp_path), kind, content)
+    append(record(tmp_path, 1), kind, content)
     with pytest.raises(InputError, match=complaint):
         open_recording(tmp_path)
+
+
+@pytest.mark.parametrize(("kind", "key"), [(HAPPENINGS, "events"), (FRAMES, "frames"), (RESULTS, "people")])
+def test_a_small_record_that_stands_for_millions_of_lists_is_refused_unbuilt(tmp_path, kind, key):
+    lists = msgspec.Raw(b"\xdd" + (13_000_000).to_bytes(4) + b"\x90" * 13_000_000)
+    append(record(tmp_path, 1), kind, {"columns": [], key: lists}, tick=22)
+    with pytest.raises(InputError, match="a record is too large"):
+        open_recording(tmp_path).log()
 
 
 def test_results_that_are_spoilt_deep_down_are_refused(tmp_path):
@@ -237,7 +246,7 @@ def test_a_spoilt_byte_ends_the_recording_there(tmp_path):
 
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):
-    change_manifest(record(tmp_path), lambda manifest: manifest.update(format=2, files=None))
+    change_manifest(record(tmp_path, 1), lambda manifest: manifest.update(format=2, files=None))
     with pytest.raises(InputError, match="Upgrade Musterdeck"):
         open_recording(tmp_path)
 

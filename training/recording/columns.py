@@ -5,13 +5,14 @@ and then all the first bytes come before all the second bytes. Whoever stands st
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 Arrays = Mapping[str, NDArray[Any]]
+MOST_FRAMES = 64  # in one run
 
 # To which these are rounded. Other arrays are kept exactly, but for those of _COARSE.
 _STEPS = {
@@ -29,9 +30,9 @@ _COARSE = ("live_air",)  # 32-bit floats over many orders of size, which keep 8 
 class Column(msgspec.Struct):
     name: str
     type: Literal["b1", "u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8"]
-    shape: tuple[int, ...]
+    shape: Annotated[tuple[int, ...], msgspec.Meta(max_length=8)]
     step: float  # 0 if the numbers are the values' own bits
-    rows: list[int]  # for each frame, which of the arrays it has; -1 for none
+    rows: Annotated[list[int], msgspec.Meta(max_length=MOST_FRAMES)]  # which array each frame has; -1 for none
     data: bytes
 
 

@@ -12,9 +12,9 @@ import msgspec
 
 from sim.commands import Stamped
 from sim.snapshot import Event, People, Snapshot
-from training.recording.columns import Arrays, Column, pack_columns, unpack_columns
+from training.recording.columns import MOST_FRAMES, Arrays, Column, pack_columns, unpack_columns
+from training.recording.journal import unpack_plain
 
-_MOST_FRAMES = 64  # in one record
 
 _EVENTS = {kind.__name__: kind for kind in typing.get_args(Event)}
 _HINTS = typing.get_type_hints(Snapshot)
@@ -28,8 +28,11 @@ class Frame(NamedTuple):
     fates: Arrays  # what results need and a snapshot lacks; only on whole seconds
 
 
+_PlainParts = Annotated[list[dict[str, Any]], msgspec.Meta(min_length=1, max_length=MOST_FRAMES)]
+
+
 class _Frames(msgspec.Struct):
-    frames: Annotated[list[dict[str, Any]], msgspec.Meta(min_length=1, max_length=_MOST_FRAMES)]
+    frames: msgspec.Raw
     columns: Annotated[list[Column], msgspec.Meta(max_length=1000)]
 
 
@@ -50,12 +53,14 @@ def unpack_happenings(content: object) -> tuple[list[Stamped], list[Event]]:
 
 def pack_frames(frames: Sequence[Frame]) -> object:
     plain = [plain_part(frame.snapshot) for frame in frames]
-    return _Frames(plain, pack_columns([arrays_of(frame) for frame in frames]))
+    return {"frames": plain, "columns": pack_columns([arrays_of(frame) for frame in frames])}
 
 
-def unpack_frames(content: object) -> list[Frame]:
-    stored = msgspec.convert(content, _Frames)
-    return list(map(frame_of, stored.frames, unpack_columns(stored.columns, len(stored.frames))))
+def unpack_frames(data: bytes) -> list[Frame]:
+    """Takes the record inflated, as the bytes of its arrays must not count against the limits of `unpack_plain`."""
+    stored = msgspec.msgpack.decode(data, type=_Frames)
+    plain = msgspec.convert(unpack_plain(bytes(stored.frames)), _PlainParts)
+    return list(map(frame_of, plain, unpack_columns(stored.columns, len(plain))))
 
 
 def plain_part(snapshot: Snapshot) -> dict[str, Any]:

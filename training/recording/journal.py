@@ -13,7 +13,10 @@ import numpy as np
 
 HAPPENINGS, FRAMES, RESULTS = b"HAPP", b"FRAM", b"RSLT"
 
-_MOST_UNPACKED = 64 * 2**20
+_MOST_INFLATED = 64 * 2**20  # bytes of one record
+_MOST_PLAIN, _MOST_OBJECTS = 16 * 2**20, 4_000_000  # in a second's happenings or frames, less their arrays
+_MOST_OBJECTS_IN_RESULTS = 12_000_000
+_ASCII = bytes(range(128))
 _MAGIC = b"Musterdeck journal\n"
 _HEAD = struct.Struct("<4sII")  # kind, tick, length of the body
 _CHECK = struct.Struct("<I")  # CRC-32 of the head and the body
@@ -24,15 +27,17 @@ class Record(NamedTuple):
     tick: int  # the last that it tells of
     body: bytes
 
-    def unpack(self) -> Any:
+    def inflate(self) -> bytes:
         inflater = zlib.decompressobj()
-        data = inflater.decompress(self.body, _MOST_UNPACKED)
+        data = inflater.decompress(self.body, _MOST_INFLATED)
         if not inflater.eof:
             raise ValueError("a record is too large")
-        try:
-            return msgspec.msgpack.decode(data)
-        except MemoryError:  # a byte may stand for a list, which takes some seventy
-            raise ValueError("a record is too large") from None
+        return data
+
+    def unpack(self) -> Any:
+        if self.kind == RESULTS:
+            return unpack_plain(self.inflate(), _MOST_INFLATED, _MOST_OBJECTS_IN_RESULTS)
+        return unpack_plain(self.inflate())
 
 
 class JournalWriter:
@@ -76,6 +81,24 @@ def read_records(path: Path) -> Iterator[Record]:
             if file.read(_CHECK.size) != _CHECK.pack(zlib.crc32(head + body)):
                 return
             yield Record(kind, tick, body)
+
+
+def unpack_plain(data: bytes, most_bytes: int = _MOST_PLAIN, most_objects: int = _MOST_OBJECTS) -> Any:
+    """MessagePack of any shape. Raises ValueError before it is built, if it is too much."""
+    if len(data) > most_bytes or objects_in(data) > most_objects:
+        raise ValueError("a record is too large")
+    try:
+        return msgspec.msgpack.decode(data)
+    except MemoryError:
+        raise ValueError("a record is too large") from None
+
+
+def objects_in(data: bytes) -> int:
+    """At most, in MessagePack, where all but small whole numbers begin with a byte beyond ASCII.
+
+    That one byte can stand for a list, which takes 60 in memory.
+    """
+    return len(data.translate(None, _ASCII))
 
 
 def plain_number(value: object) -> object:

@@ -141,7 +141,7 @@ class Recording:
 
     def _unpack_frames(self, run: int, seconds_only: bool = False) -> list[Frame]:
         with self._reading():
-            frames = unpack_frames(self._runs[run].unpack())
+            frames = unpack_frames(self._runs[run].inflate())
             ticks = [self._ends[run - 1] if run else -1, *(frame.snapshot.tick for frame in frames)]
             if ticks != sorted(set(ticks)) or ticks[-1] != self._ends[run]:
                 raise ValueError("its moments are out of order")
