@@ -22,7 +22,7 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
-        _replace(scratch, path)
+        replace_patiently(scratch, path)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}.") from error
     except InputError as error:
@@ -34,7 +34,7 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
-def _replace(scratch: Path, path: Path) -> None:
+def replace_patiently(scratch: Path, path: Path) -> None:
     """Windows refuses while any program has either file open, as a virus scanner does for a moment with a new one."""
     for wait in _WAITS:
         try:

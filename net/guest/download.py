@@ -12,6 +12,7 @@ from pathlib import Path
 
 from files.errors import InputError
 from files.home import cache_folder
+from files.output import replace_patiently
 from files.sources import confined_to
 from net.bundle import MOST_BYTES, hash_of, portable
 from net.wire import Chunk, Fetch, FileEntry, Manifest
@@ -92,7 +93,7 @@ class Download:
             self._part.unlink()
         else:
             self._path(entry).parent.mkdir(exist_ok=True)
-            self._part.replace(self._path(entry))
+            replace_patiently(self._part, self._path(entry))
         self._missing.popleft()
         self._offset = 0
 

@@ -30,7 +30,7 @@ def make_certificate() -> tuple[ssl.SSLContext, str]:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version, context.num_tickets = ssl.TLSVersion.TLSv1_3, 0
     try:
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # a virus scanner may hold it
             (path := Path(folder, "host.pem")).write_bytes(locked + certificate.public_bytes(pem))
             context.load_cert_chain(path, password=password)
     except OSError as error:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from files.errors import InputError
-from files.output import replacing, set_aside
+from files.output import replace_patiently, replacing, set_aside
 from training.records.archive import BACKUP, check_label, write_label
 from training.records.database import DATABASE, Database
 from training.records.layout import BUNDLES, ENCRYPTED_DATABASE, flush
@@ -77,7 +77,12 @@ def restore(path: Path, folder: Path, passphrase: str | None = None, *, replace:
             _unpack(path, fresh)
             _check(path, fresh, passphrase)
             earlier = _vacate(folder)
-            fresh.rename(folder)
+            try:
+                replace_patiently(fresh, folder)
+            except BaseException:
+                if earlier:
+                    earlier.rename(folder)
+                raise
         flush(folder.parent)
     except OSError as error:
         raise InputError(f"{folder}: cannot take the backup: {error.strerror}. Choose another folder.") from error

@@ -8,6 +8,7 @@ import contextlib
 from collections.abc import Callable
 
 from files.errors import InputError
+from files.output import replace_patiently
 from training.records.bundles import FILES_KEY, Bundles, new_key
 from training.records.database import DATABASE, Database
 from training.records.layout import ENCRYPTED_DATABASE, NEXT_DATABASE, UNFINISHED, flush, sweep
@@ -79,11 +80,11 @@ def _change_over(store: Store, passphrase: str | None, key: str | None) -> None:
     folder, database = store.folder, store.database
     database.close()  # Windows renames no open file
     try:
-        (folder / NEXT_DATABASE).replace(folder / (ENCRYPTED_DATABASE if passphrase else DATABASE))
+        replace_patiently(folder / NEXT_DATABASE, folder / (ENCRYPTED_DATABASE if passphrase else DATABASE))
         if not passphrase:
             flush(folder)
             (folder / ENCRYPTED_DATABASE).unlink()
-    except OSError:
+    except (OSError, InputError):
         database.open(database.path, database.passphrase)
         raise
     store.bundles.key = key

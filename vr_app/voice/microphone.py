@@ -76,7 +76,8 @@ def _playing(frames: Samples) -> Iterator[Microphone]:
 def _capturing(name: str | None) -> Iterator[Microphone]:
     al = load_openal()
     if not (device := al.alcCaptureOpenDevice(name.encode() if name else None, RATE, al.AL_FORMAT_MONO16, RATE)):
-        raise NoSoundError(f'"{name}" would not open' if name else "this computer has none")
+        fault = f'"{name}" would not open' if name else "this computer has none"
+        raise NoSoundError(f"{fault}, or the privacy settings keep programs from it")
 
     def number(what: int) -> int:
         al.alcGetIntegerv(device, what, 1, ctypes.byref(value := ctypes.c_int()))

@@ -9,6 +9,7 @@ import time
 import pytest
 
 from files.errors import InputError
+from tests.rigs.patience import require
 from tests.rigs.slapd import INSTRUCTORS, PEOPLE, password_of, slapd
 from tests.support import ROOT, musterdeck
 from training.records.access import DIRECTORY
@@ -113,6 +114,7 @@ def test_erasure_takes_the_wrong_tries_too(store):
 
 def at_a_terminal(store, arguments, *answers):
     """The exit status, and all that the terminal showed. Each answer is typed once its prompt has appeared."""
+    require()
     (far, near), shown, left = os.openpty(), b"", list(answers)
     command = [sys.executable, "-m", "vr_app", "records", *arguments, "--store", store.folder]
     with subprocess.Popen(command, cwd=ROOT, stdin=near, stdout=near, stderr=near, start_new_session=True) as process:

@@ -100,6 +100,20 @@ def test_a_killed_restoring_loses_nothing_and_an_erasure_names_what_it_left(stor
     assert all(str(copy) in told for copy in left)
 
 
+def test_a_restoring_that_cannot_take_its_place_puts_the_records_back(store, tmp_path, monkeypatch):
+    def held_open(source, target):
+        raise PermissionError(13, "Access is denied")
+
+    back_up(store, path := tmp_path / "b.zip")
+    store.people.add(Person("later", "Added Later"))
+    store.close()
+    monkeypatch.setattr("training.records.backup.replace_patiently", held_open)
+    with pytest.raises(InputError, match="Access is denied"):
+        restore(path, store.folder, replace=True)
+    with open_store(store.folder) as again:
+        assert (again.people.get("later").name, copies_beside(store.folder)) == ("Added Later", [])
+
+
 def test_a_backup_onto_a_full_disk_leaves_nothing_there(store, tmp_path):
     with small_disk(tmp_path / "disk", kilobytes=16) as disk:
         (disk.path / "b.zip").write_text("earlier")

@@ -1,6 +1,5 @@
 """Keeping the records safe: encryption, backups, one person's export, and erasure."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +8,7 @@ import typer
 from files.errors import InputError
 from vr_app.cli.records.existing import open_existing
 from vr_app.cli.records.opening import PASSPHRASE, StoreFolder, User, open_records
-from vr_app.cli.records.secret import read_secret
+from vr_app.cli.records.secret import has_terminal, read_secret
 from vr_app.cli.terminal import progress_bar, tell, tell_if_moved
 
 if TYPE_CHECKING:
@@ -115,7 +114,7 @@ def erase(
     with open_existing(store, user) as records:
         loss = erasure.preview(records, person)
         tell("\n".join(loss.describe()))
-        if not yes and not (sys.stdin and sys.stdin.isatty()):
+        if not yes and not has_terminal():
             raise InputError("Nothing was erased, as there is no terminal to confirm it in. Add --yes.")
         if not yes and not typer.confirm("Erase them for good?", err=True):
             tell("Nothing was erased.")

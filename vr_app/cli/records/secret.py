@@ -31,7 +31,8 @@ def read_password(user: str) -> str:
 
 def _ask(what: str) -> str:
     try:
-        return getpass.getpass(f"{what}: ")
+        # Windows gives a character beyond the first 65,536 as its two halves, which this joins.
+        return getpass.getpass(f"{what}: ").encode("utf-16", "surrogatepass").decode("utf-16")
     except EOFError:
         raise InputError("Nothing was typed, so nothing was changed.") from None
     except UnicodeDecodeError:
@@ -39,4 +40,12 @@ def _ask(what: str) -> str:
 
 
 def has_terminal() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty())
+    if not (sys.stdin and sys.stdin.isatty()):
+        return False
+    if sys.platform == "win32":  # where NUL passes for a terminal too, and a script would wait at the prompt for ever
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdin.fileno()))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return True
