@@ -48,3 +48,8 @@ def _decode(data: bytes) -> str:
         return data.decode("utf-8")
     except UnicodeDecodeError:
         return data.decode("cp1252")  # what Windows editors call "ANSI"
+
+
+def printable(text: str) -> str:
+    """For a stranger's words on their way to the terminal, where control characters would be obeyed."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -17,7 +17,7 @@ from sim.kernel import Row
 from sim.snapshot import PersonState
 from sim.world import World
 
-_OUTCOMES = {PersonState.EXITED: "evacuated", PersonState.MUSTERED: "evacuated", PersonState.DEAD: "dead"}
+OUTCOMES = {PersonState.EXITED: "evacuated", PersonState.MUSTERED: "evacuated", PersonState.DEAD: "dead"}
 
 
 class Conduct(NamedTuple):
@@ -60,7 +60,7 @@ def take_census(world: World) -> list[Entry]:
 
 def outcome_of(world: World, row: Row) -> tuple[str, str | None, float | None]:
     """With the exit and the time."""
-    outcome = _OUTCOMES.get(row["state"], "remaining")
+    outcome = OUTCOMES.get(row["state"], "remaining")
     goal = world.scenario.layout.ship.goals[row["goal"]] if outcome == "evacuated" else None
     return outcome, goal, None if outcome == "remaining" else round(float(row["outcome_time"]), 2)
 

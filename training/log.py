@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sim.census import OUTCOMES
 from sim.commands import Board, Stamped
 from sim.scenario.manning import post_asked_for
 from sim.scenario.model import Scenario
 from sim.scenario.posts import Post, Role
 from sim.snapshot import Event, PersonState, Presence, Snapshot
-
-_OUTCOMES = {PersonState.MUSTERED: "evacuated", PersonState.EXITED: "evacuated", PersonState.DEAD: "dead"}
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class DrillLog:
     def is_present(self, snapshot: Snapshot, avatar: int) -> bool:
         """False before they board, and while they have dropped out with their drill unfinished."""
         body = snapshot.avatars[avatar]
-        return body.state in _OUTCOMES or (body.state == PersonState.WALKING and not body.away)
+        return body.state in OUTCOMES or (body.state == PersonState.WALKING and not body.away)
 
     def boarded_at(self, avatar: int) -> float:
         presences = (event for event in self.events if isinstance(event, Presence) and event.avatar == avatar)
@@ -66,7 +65,7 @@ class DrillLog:
         return next((event.present for event in reversed(presences) if event.time <= time), not presences)
 
     def has_finished(self, avatar: int) -> bool:
-        return self.snapshots[-1].avatars[avatar].state in _OUTCOMES
+        return self.snapshots[-1].avatars[avatar].state in OUTCOMES
 
     def fate_of(self, avatar: int) -> Mapping[str, Any]:
         """As the summary's `trainee`. Older results tell only of the first, and snapshots name no exit or cause."""
@@ -78,9 +77,9 @@ class DrillLog:
             return fate
         body = self.snapshots[-1].avatars[avatar]
         return {
-            "outcome": _OUTCOMES.get(body.state, "remaining"),
+            "outcome": OUTCOMES.get(body.state, "remaining"),
             "exit": None,
-            "time": next((each.time for each in self.snapshots if each.avatars[avatar].state in _OUTCOMES), None),
+            "time": next((each.time for each in self.snapshots if each.avatars[avatar].state in OUTCOMES), None),
             "health": round(body.health, 3),
             "cause": None,
             "position": [round(value, 3) for value in body.place[1:]],

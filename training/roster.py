@@ -19,7 +19,7 @@ _T = TypeVar("_T")
 
 def of_those_who_came(log: DrillLog) -> DrillLog:
     """Places that nobody boarded are left out, and the others numbered from 0 in their order, as in the summary."""
-    came = [number for number, avatar in enumerate(log.snapshots[-1].avatars) if _has_come(avatar)]
+    came = [number for number, avatar in enumerate(log.snapshots[-1].avatars) if has_boarded(avatar)]
     numbers = {old: new for new, old in enumerate(came)}
     commands = [
         Stamped(stamped.tick, stamped.sender, command)
@@ -31,7 +31,7 @@ def of_those_who_came(log: DrillLog) -> DrillLog:
     return dataclasses.replace(log, commands=commands, events=events, snapshots=snapshots, is_team=True)
 
 
-def _has_come(avatar: Avatar) -> bool:
+def has_boarded(avatar: Avatar) -> bool:
     return avatar.away or avatar.state != PersonState.ABSENT
 
 

@@ -35,10 +35,10 @@ def debrief_drill(folder: Path, interrupted: Callable[[], bool], progress: Progr
         return interrupted() or shown.interrupted or time.monotonic() > deadline
 
     try:
-        from training.debrief.writing import debrief  # a drill's start need not wait for it
+        from training.debrief.writing import write_debrief  # a drill's start need not wait for it
 
         log = open_recording(folder).log()
-        facts = debrief(log, folder, give_up)
+        facts = write_debrief(log, folder, give_up)
     except KeyboardInterrupt:
         tell(f'The debrief was interrupted. "musterdeck debrief {folder}" writes it.')
     except InputError as error:

@@ -10,12 +10,13 @@ from typing import Any, Self
 
 from files.errors import InputError
 from files.report import product_version
+from files.text import printable
 from net import wire
 from net.guest.identity import Identity
 from net.guest.link import PATIENCE, Link
 from net.guest.outbox import is_pose
 from net.guest.playout import Playout
-from net.guest.view import View, printable
+from net.guest.view import View
 from net.invitation import Invitation
 from net.voice.packets import Heard, Said
 from sim.commands import Command

@@ -12,12 +12,13 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from files.errors import InputError
+from files.text import printable
 from net import wire
 from net.guest.connection import ImpostorError, connected
 from net.guest.download import Download
 from net.guest.identity import Identity
 from net.guest.outbox import Outbox
-from net.guest.view import View, printable
+from net.guest.view import View
 from net.invitation import Invitation
 from training.recording.journal import objects_in
 

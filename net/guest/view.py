@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from files.text import printable
 from net import wire
 from net.frames import FrameDecoder
 from net.guest.numbering import Numbering
@@ -98,8 +99,3 @@ class View:
     def _renumbered(self, person: wire.Member | Heard) -> wire.Member | Heard:
         self._screening.names_avatars(person)
         return self.numbering.swapped(msgspec.structs.replace(person, name=printable(person.name)))
-
-
-def printable(text: str) -> str:
-    """A host's words reach the terminal, where control characters would be obeyed."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)

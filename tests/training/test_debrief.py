@@ -16,7 +16,8 @@ from tests.rigs import browser
 from tests.rigs.drill import drill, hall_scenario
 from tests.support import TWO_DECKS, make_scenario, musterdeck
 from training.bots.rehearsal import rehearse
-from training.debrief.writing import DEBRIEF_FILES, write_debrief
+from training.debrief.names import DEBRIEF_FILES
+from training.debrief.writing import write_debrief
 from training.recording import Recorder, open_recording
 from vr_app.debriefing import debrief_drill
 

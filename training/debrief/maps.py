@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from sim.ship.layout import OUTSIDE, Layout, OpeningKind, Space
 from sim.ship.outline import WALL
-from sim.snapshot import Deed, PersonState, RoomTag
+from sim.snapshot import PersonState, RoomTag
 from training.debrief.charts import round_step
 from training.log import DrillLog
+from training.metrics.reading import everyones_tags
 
 MAP_WIDTH = 1000  # px
 HOTSPOTS_SHOWN = 8  # of each kind
@@ -178,7 +179,7 @@ def _crowd_layer(plan: Plan, log: DrillLog, crowd: NDArray[np.float64]) -> Layer
 
 def _tagged_rooms(plan: Plan, log: DrillLog, avatar: int | None) -> Iterator[tuple[str, str]]:
     """As one trainee left them, or with None as they were at the end."""
-    deeds = [event for event in log.events if isinstance(event, Deed) and event.task in _TAGS and event.done]
+    deeds = everyones_tags(log)
     tags = dict(log.snapshots[-1].room_tags)
     if avatar is not None:
         deeds = [deed for deed in deeds if deed.avatar == avatar]

@@ -4,21 +4,14 @@ import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
-from training.assessment import Assessment
 from training.debrief.comparison import is_comparable, run_bot
 from training.debrief.facts import Facts, gather, write_data
-from training.debrief.names import DEBRIEF_FILES as DEBRIEF_FILES
 from training.debrief.page import write_page
 from training.log import DrillLog
 
 
-def write_debrief(log: DrillLog, folder: Path, give_up: Callable[[], bool] = lambda: False) -> Assessment:
-    """`give_up` is asked during the bot's run, and leaves it out. Gives the first trainee's assessment."""
-    return debrief(log, folder, give_up).assessment
-
-
-def debrief(log: DrillLog, folder: Path, give_up: Callable[[], bool]) -> Facts:
-    """As `write_debrief`, but gives what was found of everyone."""
+def write_debrief(log: DrillLog, folder: Path, give_up: Callable[[], bool] = lambda: False) -> Facts:
+    """`give_up` is asked during the bot's run, and leaves it out."""
     facts = gather(log)
     _write(facts, folder)
     if is_comparable(log) and not give_up() and (bot := run_bot(log, give_up)):

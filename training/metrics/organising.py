@@ -12,7 +12,7 @@ from sim.scenario.lesson import Objective
 from sim.snapshot import Deed, Order, PersonState, Snapshot
 from training.log import DrillLog
 from training.metrics.conduct import track
-from training.metrics.reading import Reading, Trend, members, room_names, unobserved
+from training.metrics.reading import Reading, Trend, everyones_tags, members, room_names, unobserved
 
 _SHORTEST_IDLING = 10.0  # s; a shorter halt is to look, listen or think
 _SAME_SPOT = 1.0  # m
@@ -27,7 +27,7 @@ def rooms_uncovered(objective: Objective, log: DrillLog) -> Reading:
     ]
     covered = {
         tag.subject: tag.time
-        for tag in reversed(_tags(log))
+        for tag in reversed(everyones_tags(log))
         if tag.avatar is None or entered[tag.avatar].get(tag.subject or 0, math.inf) <= tag.time
     }
     if left := [room for room in objective.rooms if room not in covered]:
@@ -81,7 +81,7 @@ def duplicate_searches(objective: Objective, log: DrillLog) -> Reading:
     """Of the rooms, or else of the cabins. To go in where a passenger is, whatever the tag says, is no waste."""
     cabins = [number for number, room in enumerate(log.scenario.layout.ship.rooms) if room.kind == "cabin"]
     rooms = set(objective.rooms or cabins)
-    tags = [tag for tag in _tags(log) if tag.subject in rooms]
+    tags = [tag for tag in everyones_tags(log) if tag.subject in rooms]
     if not (cleared := [tag for tag in tags if tag.task == "tag-clear" and tag.avatar != log.avatar]):
         return unobserved("Nobody else declared one of the rooms clear.")
     rows, times = _passengers(objective, log), [snapshot.time for snapshot in log.snapshots]
@@ -97,12 +97,6 @@ def duplicate_searches(objective: Objective, log: DrillLog) -> Reading:
         return Reading(0, cleared[-1].time, "Left alone the rooms that others had cleared.", Trend.RISING)
     evidence = f"Went into {room_names(log, list(again))}, which another had tagged clear."
     return Reading(len(again), min(again.values()), evidence, Trend.RISING)
-
-
-def _tags(log: DrillLog) -> list[Deed]:
-    """Everyone's, the crew bots' too."""
-    deeds = (event for event in log.events if isinstance(event, Deed) and event.done)
-    return [deed for deed in deeds if deed.task in ("tag-clear", "tag-occupied") and deed.subject is not None]
 
 
 def _since_the_alarm(log: DrillLog) -> list[Snapshot]:

@@ -13,6 +13,7 @@ from training.log import DrillLog
 
 TRAINEE = 0  # the avatar that is assessed unless another is asked for
 
+TAGGING = ("tag-clear", "tag-occupied")
 _MOST_NAMED = 4
 
 
@@ -53,6 +54,12 @@ def deeds(log: DrillLog, *tasks: str | None) -> list[Deed]:
     """Those that the trainee carried out."""
     own = (event for event in log.events if isinstance(event, Deed) and event.avatar == log.avatar)
     return [deed for deed in own if deed.done and deed.task in tasks]
+
+
+def everyones_tags(log: DrillLog) -> list[Deed]:
+    """The crew bots' too."""
+    done = (event for event in log.events if isinstance(event, Deed) and event.done)
+    return [deed for deed in done if deed.task in TAGGING and deed.subject is not None]
 
 
 def members(objective: Objective, log: DrillLog) -> NDArray[np.intp]:

@@ -10,10 +10,20 @@ from sim.scenario.lesson import Objective
 from sim.snapshot import Deed, Order
 from training.log import DrillLog
 from training.metrics.conduct import track
-from training.metrics.reading import Reading, Trend, deeds, listed, members, room_names, time_until, unobserved
+from training.metrics.reading import (
+    TAGGING,
+    Reading,
+    Trend,
+    deeds,
+    everyones_tags,
+    listed,
+    members,
+    room_names,
+    time_until,
+    unobserved,
+)
 
 _HAZARDS = (StartFire, Release, LetInWater, Explode)
-_TAGGING = ("tag-clear", "tag-occupied")
 
 
 def time_to_alarm(objective: Objective, log: DrillLog) -> Reading:
@@ -49,7 +59,7 @@ def rooms_searched(objective: Objective, log: DrillLog) -> Reading:
         return unobserved("Others searched them all while the trainee was not there.")
     objective = dataclasses.replace(objective, rooms=rooms)
     entered = {space: time for time, space in reversed(track(log))}
-    tagged = {deed.subject: deed.time for deed in deeds(log, *_TAGGING)}
+    tagged = {deed.subject: deed.time for deed in deeds(log, *TAGGING)}
     times = {room: tagged[room] for room in objective.rooms if room in tagged and room in entered}
     searched = [room for room, time in times.items() if entered[room] <= time]
     share = len(searched) / len(objective.rooms)
@@ -135,7 +145,7 @@ def triage_correct(objective: Objective, log: DrillLog) -> Reading:
 
 def _own_share(rooms: Sequence[int], log: DrillLog) -> tuple[int, ...]:
     """In a team, less the rooms that others tagged while the trainee was not there, or was tagging too."""
-    tags = [event for event in log.events if isinstance(event, Deed) and event.done and event.task in _TAGGING]
+    tags = everyones_tags(log)
     own = {tag.subject for tag in tags if tag.avatar == log.avatar and tag.subject in rooms}
     spared = {tag.subject for tag in tags if log.is_team and (own or not log.was_present_at(tag.time, log.avatar))}
     return tuple(room for room in rooms if room in own or room not in spared)

@@ -15,7 +15,6 @@ from sim.snapshot import Event, People, Snapshot
 from training.recording.columns import MOST_FRAMES, Arrays, Column, pack_columns, unpack_columns
 from training.recording.journal import unpack_plain
 
-
 _EVENTS = {kind.__name__: kind for kind in typing.get_args(Event)}
 _HINTS = typing.get_type_hints(Snapshot)
 _ARRAYS = [name for name, hint in _HINTS.items() if "numpy" in repr(hint)]

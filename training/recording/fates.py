@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
 
+from sim.census import OUTCOMES
 from sim.harm import CAUSES
 from sim.snapshot import PersonState, Snapshot
 from sim.world import World
 from training.recording.columns import Arrays
 from training.recording.contents import Frame
 from training.recording.results import Results
-
-_OUTCOMES = {PersonState.EXITED: "evacuated", PersonState.MUSTERED: "evacuated", PersonState.DEAD: "dead"}
 
 
 def fates_of(world: World) -> Arrays:
@@ -35,7 +34,7 @@ def reckon(start: Results, last: Frame, goals: Sequence[str], posts: Sequence[st
     snapshot, fates = last
 
     def fate(row: int, state: int) -> dict[str, Any]:
-        outcome = _OUTCOMES.get(PersonState(state), "remaining")
+        outcome = OUTCOMES.get(PersonState(state), "remaining")
         return {
             "outcome": outcome,
             "exit": goals[fates["goal"][row]] if outcome == "evacuated" else None,

@@ -15,7 +15,8 @@ _NoBot = Annotated[bool, typer.Option("--no-bot", help="Leave out the bot's run 
 def debrief(results: _Results, out: _Out = None, no_bot: _NoBot = False) -> None:
     """Write a drill's debrief again, from its recording."""
     from files.output import make_room
-    from training.debrief import writing
+    from training.debrief.names import DEBRIEF_FILES
+    from training.debrief.writing import write_debrief
     from training.recording import RECORDING, open_recording
     from vr_app.debriefing import announce_everyone
 
@@ -24,5 +25,5 @@ def debrief(results: _Results, out: _Out = None, no_bot: _NoBot = False) -> None
     tell("Writing the debrief...")
     log = recording.log()
     if out and out.resolve() != home.resolve():  # a debrief there is of another drill
-        tell_if_moved(make_room(out, writing.DEBRIEF_FILES))
-    announce_everyone(writing.debrief(log, out or home, lambda: no_bot), out or home)
+        tell_if_moved(make_room(out, DEBRIEF_FILES))
+    announce_everyone(write_debrief(log, out or home, lambda: no_bot), out or home)

@@ -9,6 +9,7 @@ import numpy as np
 from render.scene import Panel, Pose, ShownBody
 from sim.security.sides import is_detained
 from sim.snapshot import Avatar, Event, PersonState, Presence, Snapshot, Touch
+from training.roster import has_boarded
 from vr_app.cards import BACKING, TEXT, Picture, card, prose_font, shortened
 
 TEAM_COLOURS = {"red": (170, 36, 36), "blue": (30, 84, 190)}
@@ -28,10 +29,6 @@ def label(avatar: Avatar) -> str:
     if is_detained(avatar):
         return f"{name} (detained)"
     return f"{name} ({'bot' if avatar.state == PersonState.WALKING else 'away'})" if avatar.away else name
-
-
-def has_boarded(avatar: Avatar) -> bool:
-    return avatar.state != PersonState.ABSENT or avatar.away
 
 
 def roll(snapshot: Snapshot) -> dict[int, str]:

@@ -12,7 +12,7 @@ from sim.avatar import STANDING_EYE_HEIGHT
 from sim.feed import Reading
 from sim.scenario.model import Scenario
 from sim.ship.layout import OUTSIDE
-from vr_app.company.names import has_boarded
+from training.roster import has_boarded
 from vr_app.company.seeing import Company, whereabouts
 
 _BOOM, _RISE, _CLEARANCE = 2.6, 0.45, 0.25  # m behind the eyes, above them, and from walls

@@ -1,5 +1,6 @@
 """Tells the terminal who comes and goes."""
 
+from files.text import printable
 from net.wire import Lobby, Member
 from vr_app.cli.terminal import tell
 from vr_app.team.session import Team
@@ -27,7 +28,7 @@ class Herald:
 
 
 def part_of(member: Member) -> str:
-    post = "".join(filter(str.isprintable, member.post or ""))
+    post = printable(member.post or "")
     return f"as {'a' if member.role == 'trainee' else 'an'} {member.role}" + (f" at the post {post}" if post else "")
 
 

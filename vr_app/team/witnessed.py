@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from files.output import write_csv
+from sim.census import OUTCOMES
 from sim.results import FORMAT, PEOPLE
 from sim.scenario.manning import with_stand_in
 from sim.scenario.model import Scenario
@@ -15,7 +16,6 @@ from sim.security.sides import bots_by_row, is_detained
 from sim.snapshot import PersonState, Snapshot
 
 _COLUMNS = "id", "group", "outcome", "exit", "time"
-_OUTCOMES = {PersonState.MUSTERED: "evacuated", PersonState.EXITED: "evacuated", PersonState.DEAD: "dead"}
 _SETTLED = PersonState.MUSTERED  # the states from here on are outcomes
 
 
@@ -57,7 +57,7 @@ class Witnessed:
         """Of a trainee."""
         avatar = self.latest.avatars[0]
         return {
-            "outcome": _OUTCOMES.get(avatar.state, "remaining"),
+            "outcome": OUTCOMES.get(avatar.state, "remaining"),
             "exit": self._goal(avatar.state, *avatar.place[1:]),
             "time": self._own_time,
             "health": round(avatar.health, 3),
@@ -73,7 +73,7 @@ class Witnessed:
             (
                 row + 1,
                 groups[row] if row < len(groups) else "placed",
-                _OUTCOMES.get(state := PersonState(people.state[row]), "remaining"),
+                OUTCOMES.get(state := PersonState(people.state[row]), "remaining"),
                 self._goal(state, *people.position[row].tolist()),
                 None if math.isnan(self._times[row]) else float(self._times[row]),
             )

@@ -20,7 +20,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from files.errors import InputError
-from files.text import read_text
+from files.text import printable, read_text
 
 XAPI_VERSION = "1.0.3"
 _BATCH = 50  # statements
@@ -64,7 +64,7 @@ class Lrs:
                 if status in _HELD or (status == HTTPStatus.OK and each in self._listed(reply)):
                     yield Receipt([each])
                 else:
-                    yield Receipt(refused={each: f"{status} {_printable(reply.decode(errors='replace'))}".strip()})
+                    yield Receipt(refused={each: f"{status} {_excerpt(reply.decode(errors='replace'))}".strip()})
 
     def tls_context(self) -> ssl.SSLContext:
         try:
@@ -107,7 +107,7 @@ class Lrs:
             raise InputError(f"{self.endpoint}: refuses access (HTTP {status}). {mend}.")
         if HTTPStatus.MULTIPLE_CHOICES <= status < HTTPStatus.BAD_REQUEST:
             raise InputError(
-                f"{self.endpoint}: redirects to {_printable(location)}, and no redirect is followed. "
+                f"{self.endpoint}: redirects to {_excerpt(location)}, and no redirect is followed. "
                 "If that is your learning record store, give its address."
             )
         raise self._not_an_lrs(f"HTTP {status}")
@@ -120,7 +120,7 @@ class Lrs:
             )
         if isinstance(cause, ssl.SSLError) and cause.reason in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"):
             return self._not_an_lrs("no TLS")
-        return OfflineError(f"{self.endpoint} is out of reach ({_printable(str(cause))}).")
+        return OfflineError(f"{self.endpoint} is out of reach ({_excerpt(str(cause))}).")
 
     def _listed(self, reply: bytes) -> set[str]:
         """A port's Wi-Fi portal answers 200 too, with a page."""
@@ -163,6 +163,6 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _printable(text: str) -> str:
-    """A server's words, made short and safe for a terminal."""
-    return "".join(c if c.isprintable() else " " for c in text[:_LONGEST_REASON]).strip()
+def _excerpt(text: str) -> str:
+    """Of a server's words."""
+    return printable(text[:_LONGEST_REASON]).strip()
