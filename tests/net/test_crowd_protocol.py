@@ -5,7 +5,7 @@ import math
 import random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from net.crowd_server.protocol import LAGGING, MOST_UNSENT, Protocol
@@ -86,6 +86,7 @@ def serve(tmp_path):
     return start
 
 
+@settings(deadline=None, database=None, derandomize=True)
 @given(st.lists(st.integers(0, 60)))
 def test_lines_are_the_same_wherever_packets_end(cuts):
     stream, lines = b"populate;5\r\nflowRate;0\n\n  \nplayPause\rstartFire\0startAlarm\nunfinished", Lines()

@@ -18,20 +18,13 @@ from sim.commands import Message, MoveAvatar, SoundAlarm
 from sim.snapshot import Note
 from sim.worker import Worker
 from sim.world import World
+from tests.net.host.hosting import until
 from tests.support import ROOT, TWO_DECKS, make_scenario
 
 _JOIN = """import sys; from net.guest import Guest; from net.invitation import parse_invitation
 with Guest(parse_invitation(sys.argv[1])) as guest:
     print(guest.welcome.member, flush=True)
     input()"""
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return result
 
 
 @contextlib.contextmanager
@@ -152,7 +145,8 @@ def test_who_left_by_choice_comes_back_only_by_name(host):
     assert members[0] != members[1] != members[2] == members[3]
 
 
-def test_a_silent_host_pauses_the_guest_until_it_speaks_again(host):
+def test_a_silent_host_pauses_the_guest_until_it_speaks_again(host, monkeypatch):
+    monkeypatch.setattr("net.guest.view._WORRYING_SILENCE", 0.5)
     with Relay(host.invitations.trainee.port) as relay, Guest(through(relay, host.invitations.trainee)) as guest:
         relay.stall(1000)
         until(lambda: guest.trouble)

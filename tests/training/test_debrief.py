@@ -144,7 +144,9 @@ def test_the_bot_meets_the_instructors_interventions_and_stops_where_the_drill_d
 
 
 def test_the_bot_plays_on_after_a_trainee_who_finished_early(tmp_path):
-    hasty = rehearse(load_scenario("galley-fire"), "careless")
+    everyone = {"text": "All safe", "metric": "people-safe", "at_least": 1}
+    keys = {"trainee": {"deck": "upper", "position": [16, 4]}, "group": [WALKERS | {"response": 15}]}
+    hasty = rehearse(make_scenario(tmp_path, objective=[everyone], **keys), "careless")
     done = next(n for n, snapshot in enumerate(hasty.snapshots) if snapshot.avatars[0].state == PersonState.MUSTERED)
     write_debrief(dataclasses.replace(hasty, snapshots=hasty.snapshots[: done + 1], whole=False), tmp_path)
     bot = data(tmp_path)["bot"]
@@ -197,7 +199,8 @@ def test_a_fault_in_the_debrief_costs_no_results(careless, tmp_path, monkeypatch
 
 
 def test_a_drill_ends_with_a_debrief_that_the_command_writes_again(tmp_path):
-    with drill(hall_scenario(tmp_path), "--display", "none", "--vest", "off", "--duration", 0.5) as run:
+    flags = "--display", "none", "--vest", "off", "--quality", "low", "--duration", 0.5
+    with drill(hall_scenario(tmp_path), *flags) as run:
         assert run.status() == 0, run.said
     first = data(run.out)
     assert first["summary"] == run.summary

@@ -1,7 +1,4 @@
-import os
-import subprocess
-
-from tests.support import musterdeck
+from tests.training.records import commands
 from training.records.model import Person
 from training.records.store import is_encrypted, open_store
 
@@ -13,7 +10,7 @@ def test_a_script_encrypts_backs_up_erases_and_restores(tmp_path):
     (file := tmp_path / "passphrase.txt").write_text("several plain words\r\n", encoding="utf-16", newline="")
 
     def records(*arguments, **variables):
-        return musterdeck("records", *arguments, "--store", store, env=os.environ | variables, stdin=subprocess.DEVNULL)
+        return commands.records(*arguments, "--store", store, **variables)
 
     right = {"MUSTERDECK_PASSPHRASE": "several plain words"}
     assert records("encrypt", MUSTERDECK_PASSPHRASE_FILE=str(file)).returncode == 0

@@ -10,7 +10,8 @@ from input.intent import Control, Intent
 from net.guest import Guest
 from sim.clock import STEP
 from sim.feed import Reading
-from tests.net.test_guest import hosting, until
+from tests.net.host.hosting import until
+from tests.net.test_guest import hosting
 from tests.sim.team.party import board, body, team_world
 from vr_app.display import Frame
 from vr_app.team.session import Team, TeamSession

@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import ssl
-import time
 
 from websockets.sync.client import connect
 
@@ -13,9 +12,10 @@ from sim.feed import Reading
 from sim.ship.walls import Place
 from sim.snapshot import Avatar
 from sim.world import World
+from tests.rigs.patience import wait_for
 from tests.support import make_scenario
 
-PATIENCE = 30
+PATIENCE = 120
 CORRIDOR = Place(1, 5.0, 5.0, 0.0)
 POSTS = [
     {"name": "aft", "role": "cabin-searcher", "deck": "lower", "position": [2, 5]},
@@ -115,8 +115,5 @@ def answer_to(invitation, greeting):
         return awaited(socket, object)
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+def until(condition):
+    return wait_for(condition, "the host or a guest", PATIENCE)

@@ -19,7 +19,7 @@ from sim.commands import Board, Leave, SetNight
 from sim.snapshot import Alarm, Announcement, PersonState
 from sim.worker import Worker
 from sim.world import World
-from tests.net.host.hosting import PATIENCE, NotingFeed, answer_to, awaited, hello, knocking, wait_for
+from tests.net.host.hosting import PATIENCE, NotingFeed, answer_to, awaited, hello, knocking, until
 
 
 @pytest.fixture
@@ -93,9 +93,9 @@ def test_a_web_page_is_turned_away(host):
 def test_a_malformed_guest_is_sent_away_and_harms_nobody_else(host, feed, garbage, capfd):
     with joined(host.invitations.instructor) as honest, joined(host.invitations.trainee) as rogue:
         rogue.send(garbage)
-        wait_for(lambda: Leave(0) in feed.commands)
+        until(lambda: Leave(0) in feed.commands)
         honest.send(wire.encode(wire.Do(SetNight(True))))
-        wait_for(lambda: SetNight(True) in feed.commands)
+        until(lambda: SetNight(True) in feed.commands)
     assert capfd.readouterr().err == ""
 
 
@@ -132,7 +132,7 @@ def test_the_hosts_player_has_the_first_avatar_and_talks_with_the_guests(feed, s
             host.say(said)
             assert awaited(guest, wire.Relayed).heard.name == "Me"
             guest.send(wire.encode(wire.Speech(said)))
-            wait_for(lambda: len(spoken) == 2)
+            until(lambda: len(spoken) == 2)
         assert [(each.avatar, each.said) for each in host.heard()] == [(1, said)]
 
 
@@ -146,7 +146,7 @@ def test_a_real_guest_boards_a_real_world_and_is_given_long_results(scenario):
     ):
         assert host.read().paused
         host.start()
-        wait_for(lambda: guest.read().latest.avatars[0].state == PersonState.WALKING)
+        until(lambda: guest.read().latest.avatars[0].state == PersonState.WALKING)
         assert guest.read().latest.avatars[0].place.x == pytest.approx(8, abs=1)
         host.finish(results)
         assert guest.wait_until_ended(PATIENCE)
@@ -193,4 +193,4 @@ def test_unfinished_handshakes_are_limited_and_put_nobody_out(host, feed, monkey
         assert isinstance(answer_to(invitation, hello(invitation.secret)), wire.Welcome)
         assert select.select(idle, [], [], 0)[0] == idle[:5]
         earlier.send(wire.encode(wire.Do(SetNight(True))))
-        wait_for(lambda: SetNight(True) in feed.commands)
+        until(lambda: SetNight(True) in feed.commands)

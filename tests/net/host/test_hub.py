@@ -140,7 +140,7 @@ def test_a_message_with_any_byte_changed_raises_nothing(scenario, snapshot):
     link = table.join()
     messages = wire.Do(POSE), wire.Speech(Said("nearby", 1, b"a")), wire.Choose("aft"), wire.Fetch("0" * 64)
 
-    @settings(max_examples=150, deadline=None, database=None)
+    @settings(max_examples=150, deadline=None, database=None, derandomize=True)
     @given(st.sampled_from(messages), st.integers(0, 200), st.binary(max_size=3))
     def change(message, at, new):
         data = wire.encode(message)

@@ -13,7 +13,7 @@ from net.credentials import pack_credentials, unpack_credentials
 from net.guest import Guest
 from net.host import Host, SignedIn, SignInError
 from net.invitation import parse_invitation
-from tests.net.host.hosting import PATIENCE, NotingFeed, answer_to, awaited, hello, knocking, wait_for
+from tests.net.host.hosting import PATIENCE, NotingFeed, answer_to, awaited, hello, knocking, until
 
 
 class Desk:
@@ -68,7 +68,7 @@ def test_a_running_guest_reconnects_by_itself_though_the_directory_may_be_down_b
         relayed = dataclasses.replace(host.invitations.trainee, port=relay.port)
         with Guest(relayed, sign_in=b"1") as guest:
             relay.drop()
-            wait_for(lambda: guest.welcome.rejoined)
+            until(lambda: guest.welcome.rejoined)
     assert desk.asked == ["1"]
 
 
@@ -100,8 +100,10 @@ def test_slow_sign_ins_hold_nobody_up(host):
             assert [member.role for member in host.lobby.members] == ["instructor", "trainee"]
 
 
-def test_a_guest_waits_for_a_sign_in_that_outlasts_its_patience_with_silence(host, desk):
-    (timer := threading.Timer(wire.MOST_SILENCE + 1, desk.go_on.set)).start()
+def test_a_guest_waits_for_a_sign_in_that_outlasts_its_patience_with_silence(host, desk, monkeypatch):
+    monkeypatch.setattr(wire, "MOST_SILENCE", 1.5)
+    monkeypatch.setattr(wire, "PING_INTERVAL", 0.1)
+    (timer := threading.Timer(wire.MOST_SILENCE + 0.5, desk.go_on.set)).start()
     with Guest(host.invitations.trainee, sign_in=b"slow"):
         assert desk.asked == ["slow"]
     timer.join()

@@ -7,11 +7,13 @@ import sys
 import time
 
 import pytest
+from argon2 import PasswordHasher, profiles
 
 from files.errors import InputError
 from tests.rigs.patience import require
 from tests.rigs.slapd import INSTRUCTORS, PEOPLE, password_of, slapd
-from tests.support import ROOT, musterdeck
+from tests.support import ROOT
+from tests.training.records.commands import records
 from training.records.access import DIRECTORY
 from training.records.erasure import erase
 from training.records.model import Person, Role
@@ -21,7 +23,8 @@ from training.records.store import open_store
 
 
 @pytest.fixture
-def store(tmp_path):
+def store(tmp_path, monkeypatch):
+    monkeypatch.setattr("training.records.sign_in.passwords._HASHER", PasswordHasher.from_parameters(profiles.CHEAPEST))
     with open_store(tmp_path / "store") as opened:
         opened.people.put([Person("i1", "Instructor", Role.INSTRUCTOR), Person("t1", "Trainee")])
         yield opened
@@ -50,18 +53,18 @@ def test_three_wrong_tries_begin_a_growing_delay_that_survives_a_restart(store, 
 
 
 def test_a_trainee_of_the_directory_sees_only_themself(store, tmp_path, monkeypatch):
-    def records(*arguments):
-        return musterdeck("records", *arguments, "--store", store.folder, input="")
+    def run(*arguments):
+        return records(*arguments, "--store", store.folder)
 
     monkeypatch.setenv("MUSTERDECK_NEW_PASSWORD", "long enough")
     monkeypatch.setenv("MUSTERDECK_PASSWORD", "long enough")
-    assert records("password", "i1").returncode == 0
-    assert records("people").returncode == 2
+    assert run("password", "i1").returncode == 0
+    assert run("people").returncode == 2
     with slapd(tmp_path / "slapd") as server:
         layout = "--people", PEOPLE, "--instructors", INSTRUCTORS, "--ca-file", server.ca_file
-        assert records("directory", server.ldaps, *layout, "--user", "i1").returncode == 0
+        assert run("directory", server.ldaps, *layout, "--user", "i1").returncode == 0
         monkeypatch.setenv("MUSTERDECK_PASSWORD", password_of("cadet1"))
-        assert records("people", "--user", "cadet1").stdout == "id,name,role\nCadet1,Directory Trainee,trainee\n"
+        assert run("people", "--user", "cadet1").stdout == "id,name,role\nCadet1,Directory Trainee,trainee\n"
     assert sign_in(store, "i1", "long enough").role == Role.INSTRUCTOR
 
 
@@ -143,7 +146,7 @@ def test_a_prompt_that_gets_no_text_is_a_clear_error(store, typed):
 
 def test_only_an_instructor_removes_a_password_and_never_the_last_way_in(store, monkeypatch):
     def remove(person, user):
-        return musterdeck("records", "password", person, "--remove", "--user", user, "--store", store.folder, input="")
+        return records("password", person, "--remove", "--user", user, "--store", store.folder)
 
     monkeypatch.setenv("MUSTERDECK_PASSWORD", "long enough")
     set_password(store, "i1", "long enough")

@@ -8,7 +8,7 @@ import pytest
 from files.errors import InputError
 from sim.scenario.lesson import COMPETENCES
 from tests.rigs.xapi_validator import faults
-from tests.support import musterdeck
+from tests.training.records.commands import records
 from training.records.export import xapi
 from training.records.export.tables import Table, write_table
 from training.records.model import Amendment, Attempt, Details, Kind, ObjectiveResult, Person, Role
@@ -112,7 +112,7 @@ def test_a_trainee_exports_only_their_own_and_sends_nothing(store, tmp_path):
 
 def test_the_command_writes_by_the_suffix_and_keeps_an_earlier_file(store, tmp_path):
     def export(name, *flags):
-        return musterdeck("records", "export", tmp_path / name, "--store", store.folder, *flags)
+        return records("export", tmp_path / name, "--store", store.folder, *flags)
 
     (tmp_path / "all.csv").write_text("mine")
     assert export("all.csv", "--person", "nobody").returncode == 2

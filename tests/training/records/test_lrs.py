@@ -1,5 +1,4 @@
 import dataclasses
-import os
 import socket
 import ssl
 import subprocess
@@ -10,7 +9,7 @@ import pytest
 from files.errors import InputError
 from tests.rigs.lrs import RecordStore, serving
 from tests.rigs.patience import require
-from tests.support import musterdeck
+from tests.training.records.commands import records
 from training.records.export.lrs import Lrs, parse_endpoint
 from training.records.export.xapi import choose_lrs, send, statements
 from training.records.model import Amendment, Attempt, Kind, Person, Role
@@ -199,8 +198,8 @@ def test_the_command_queues_at_sea_and_delivers_in_port(store, server, tmp_path)
     file = tmp_path / "password.txt"
 
     def run(*arguments, password="pässword"):
-        environment = os.environ | {"MUSTERDECK_LRS_PASSWORD": password, "MUSTERDECK_LRS_PASSWORD_FILE": str(file)}
-        return musterdeck("records", "send", *arguments, "--store", store.folder, env=environment)
+        environment = {"MUSTERDECK_LRS_PASSWORD": password, "MUSTERDECK_LRS_PASSWORD_FILE": str(file)}
+        return records("send", *arguments, "--store", store.folder, **environment)
 
     server.login, server.mishaps = "key:pässword", [server.lose_reply]
     at_sea = run(server.lrs.endpoint, "--lrs-user", "key")

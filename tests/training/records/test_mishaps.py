@@ -3,14 +3,13 @@
 # ruff: noqa: F811
 
 import signal
-import subprocess
 import unicodedata
 
 import pytest
 
 from files.errors import InputError
 from tests.rigs.disk import small_disk
-from tests.support import musterdeck
+from tests.training.records.commands import records
 from tests.training.records.test_safety import CHIEF, OLD, ONE, TWO, everything, python, store, traces  # noqa: F401
 from training.records.backup import back_up, copies_beside, restore
 from training.records.encryption import encrypt
@@ -96,7 +95,7 @@ def test_a_killed_restoring_loses_nothing_and_an_erasure_names_what_it_left(stor
     with open_store(store.folder if copies == 1 else left[-1]) as kept:
         assert everything(kept) == before
     restore(path, store.folder, replace=True)
-    told = musterdeck("records", "erase", ONE.id, "--yes", "--store", store.folder).stderr
+    told = records("erase", ONE.id, "--yes", "--store", store.folder).stderr
     assert all(str(copy) in told for copy in left)
 
 
@@ -146,14 +145,14 @@ def test_erasure_finds_a_name_however_its_script_is_written(store, name, text, s
 
 
 def test_no_report_is_made_of_a_mistyped_store_or_into_an_encrypted_one(store, tmp_path, monkeypatch):
-    def records(*arguments, folder=store.folder):
-        return musterdeck("records", *arguments, "--store", folder, stdin=subprocess.DEVNULL)
+    def run(*arguments, folder=store.folder):
+        return records(*arguments, "--store", folder)
 
-    slip = records("due", folder=tmp_path / "slip")
+    slip = run("due", folder=tmp_path / "slip")
     assert (slip.returncode, slip.stdout, (tmp_path / "slip").exists()) == (2, "", False)
     encrypt(store, OLD)
     monkeypatch.setenv("MUSTERDECK_PASSPHRASE", OLD)
     for command in (("history", "--out", store.folder), ("export", store.folder / "all.csv")):
-        assert "lies in the folder of the records" in records(*command).stderr
+        assert "lies in the folder of the records" in run(*command).stderr
     assert traces(store.folder, ONE) == []
-    assert "not encrypted" in records("history", "--out", tmp_path).stderr
+    assert "not encrypted" in run("history", "--out", tmp_path).stderr

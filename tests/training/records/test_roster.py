@@ -4,6 +4,7 @@ import pytest
 
 from files.errors import InputError
 from tests.support import musterdeck
+from tests.training.records.commands import records
 from training.records.roster import import_roster, read_roster
 from training.records.store import open_store
 
@@ -84,9 +85,9 @@ def test_importing_again_changes_only_what_differs(roster, tmp_path):
 
 
 def test_the_list_of_people_is_safe_in_a_spreadsheet_and_imports_again(roster):
-    assert musterdeck("records", "import", roster(CLEAN)).stdout == "Added 2, changed 0, unchanged 0.\n"
-    assert musterdeck("records", "add-person", "x", "=1+1, 示例").returncode == 0
-    assert musterdeck("records", "change-person", "X", "--role", "instructor").returncode == 0
+    assert records("import", roster(CLEAN)).stdout == "Added 2, changed 0, unchanged 0.\n"
+    assert records("add-person", "x", "=1+1, 示例").returncode == 0
+    assert records("change-person", "X", "--role", "instructor").returncode == 0
     listed = musterdeck("records", "people", env=os.environ | {"PYTHONIOENCODING": "cp1252"}, encoding="utf-8").stdout
     assert listed == CLEAN + 'x,"\'=1+1, 示例",instructor\n'
     assert read_roster(roster(listed)) == [*PEOPLE, ("x", "=1+1, 示例", "instructor")]
@@ -95,7 +96,7 @@ def test_the_list_of_people_is_safe_in_a_spreadsheet_and_imports_again(roster):
 def test_a_bad_roster_imports_nobody_and_leaves_no_store(roster, tmp_path):
     refused = musterdeck("records", "import", roster(CLEAN + "13,,trainee"), "--store", tmp_path / "new")
     assert (refused.returncode, "row 4" in refused.stderr) == (2, True)
-    assert musterdeck("records", "people", "--store", tmp_path / "new").stdout == "id,name,role\n"
+    assert records("people", "--store", tmp_path / "new").stdout == "id,name,role\n"
     assert not (tmp_path / "new").exists()
 
 

@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import shutil
@@ -7,8 +8,10 @@ import sys
 import zipfile
 
 import pytest
+import sqlcipher3
 
 from files.errors import InputError
+from tests.rigs.patience import wait_for
 from tests.support import ROOT
 from training.records import presence
 from training.records.access import NotAllowedError
@@ -24,6 +27,7 @@ from training.records.store import is_encrypted, open_store
 ONE, TWO = Person("id-first", "Trainee First"), Person("id-second", "Trainee Second")
 CHIEF = Person("id-chief", "Chief Instructor", Role.INSTRUCTOR)
 OLD, NEW = "it's a café; --old", "quite another one"
+QUICK_KEYS = "PRAGMA cipher_default_kdf_iter = 10"
 
 
 def file_attempt(store, person, drill, text, **details):
@@ -32,9 +36,21 @@ def file_attempt(store, person, drill, text, **details):
     return store.attempts.add(made, Details(**details), {"debrief.html": debrief})
 
 
+@contextlib.contextmanager
+def quick_keys():
+    """Each opening would stretch its passphrase for a fifth of a second. The test of the commands lets it."""
+    with contextlib.closing(sqlcipher3.connect(":memory:")) as connection:
+        (usual,) = connection.execute("PRAGMA cipher_default_kdf_iter").fetchone()
+        connection.execute(QUICK_KEYS)
+        try:
+            yield
+        finally:
+            connection.execute(f"PRAGMA cipher_default_kdf_iter = {usual}")
+
+
 @pytest.fixture
 def store(tmp_path):
-    with open_store(tmp_path / "records") as store:
+    with quick_keys(), open_store(tmp_path / "records") as store:
         store.people.put([TWO, ONE, CHIEF])
         store.people.set_profile(ONE.id, "comfort", f"# {ONE.name}")
         file_attempt(store, ONE, "first", ONE.name)
@@ -65,6 +81,7 @@ def traces(folder, *people):
 
 
 def python(code, *arguments):
+    code = f"import sqlcipher3; sqlcipher3.connect(':memory:').execute({QUICK_KEYS!r})\n{code}"
     return subprocess.Popen([sys.executable, "-c", code, *map(str, arguments)], cwd=ROOT)
 
 
@@ -179,8 +196,7 @@ with open_store(Path(sys.argv[1]), sys.argv[2]) as store:
 def test_two_processes_write_to_an_encrypted_store_while_it_is_backed_up(store, tmp_path):
     encrypt(store, OLD)
     writers = [python(WRITER, store.folder, OLD) for _ in range(2)]
-    while len(store.attempts.all()) < 6 and writers[0].poll() is None:
-        pass
+    wait_for(lambda: len(store.attempts.all()) >= 6 or writers[0].poll() is not None, "the writers")
     back_up(store, tmp_path / "b.zip")
     assert [writer.wait(120) for writer in writers] == [0, 0]
     assert len(everything(store)[3]) == 34
