@@ -1,11 +1,17 @@
 """Small ships and scenarios, and the program run as its user runs it."""
 
+import contextlib
+import io
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
+
+import pytest
 
 from files.toml import format_toml
 from sim.scenario.file import read_scenario
+from vr_app.cli import main
 
 ROOT = Path(__file__).parent.parent
 
@@ -83,3 +89,16 @@ def make_scenario(folder, ship=TWO_DECKS, **keys):
 def musterdeck(*arguments, **options):
     command = [sys.executable, "-m", "vr_app", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, cwd=ROOT, timeout=600, check=False, **options)
+
+
+def musterdeck_here(*arguments):
+    """The same in this process, which spares two seconds of starting. A traceback fails the test that caused it."""
+    argv, out, err = ["musterdeck", *map(str, arguments)], io.StringIO(), io.StringIO()
+    with (
+        mock.patch.object(sys, "argv", argv),
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    return subprocess.CompletedProcess(argv, ended.value.code or 0, out.getvalue(), err.getvalue())
