@@ -25,7 +25,7 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
     if len(data) > MOST_BYTES:
-        raise InputError(f"{path}: is larger than the limit of {MOST_BYTES // 2**20} MB.")
+        raise InputError(f"{path}: is larger than the limit of {MOST_BYTES // 2**20} MiB.")
     try:
         text = _decode(data)
     except UnicodeDecodeError:

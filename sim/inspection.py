@@ -13,7 +13,7 @@ from sim.crowd.roadmap import build_roadmap
 from sim.crowd.routes import make_routes, work_out
 from sim.crowd.waypoints import HALF_GAP, NONE
 from sim.ship.fault import Fault
-from sim.ship.joinery import MOST_OVERLAPS, survey
+from sim.ship.joinery import survey
 from sim.ship.layout import OUTSIDE, Layout, Opening, OpeningKind
 from sim.ship.model import DoorState, Room, Ship
 from sim.ship.necks import find_necks, standing_room
@@ -31,9 +31,7 @@ _NEAR_AN_ERROR = 1.5  # m
 def inspect_ship(ship: Ship) -> list[Fault]:
     """Every fault, errors first. Warnings are sought on the ship without the parts that do not fit."""
     layout, errors = survey(ship)
-    if len(errors) >= MOST_OVERLAPS:  # rooms may lie in a heap, whose pairs would fill the memory
-        return errors
-    return [*errors, *inspect_layout(layout, errors)]
+    return errors if layout is None else [*errors, *inspect_layout(layout, errors)]
 
 
 def inspect_layout(layout: Layout, errors: Sequence[Fault] = ()) -> list[Fault]:

@@ -3,18 +3,15 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import shapely
-
 from files.toml import Names, Table, read_toml
 from sim.ship.accommodation import ROOM_KEYS, SHIP_KEYS, read_accommodation
+from sim.ship.limits import refuse_excess
 from sim.ship.model import ROOM_KINDS, Deck, Door, DoorState, Exit, MusterStation, Room, Ship, Stair, StairEnd
 from sim.ship.shapes import read_line, read_polygon
 
 FORMAT = 1
 _MOST_DECKS = 100
 _MOST_ROOMS = 20_000
-_MOST_VERTICES = 1_000_000  # of all rooms
-_MOST_SEATED_AREA = 250_000  # m² of the boxes round all furnished lounges and restaurants
 _DOOR_HEIGHT = 2.0
 
 
@@ -39,7 +36,7 @@ def read_ship(path: Path) -> Ship:
     )
     if not ship.rooms:
         file.fail("has no [[room]]. Add one, with a name, a deck and a shape.")
-    _refuse_excess(file, ship.rooms)
+    refuse_excess(file, ship.rooms)
     _refuse_repeats(file, "room", (room.name for room in ship.rooms))
     _refuse_repeats(file, "door", (door.name for door in ship.doors))
     _refuse_repeats(file, "stair", (stair.name for stair in ship.stairs))
@@ -55,18 +52,6 @@ def _deck(table: Table) -> Deck:
         table.number("elevation", low=-10_000, high=10_000),
         table.number("height", low=1, high=50),
     )
-
-
-def _refuse_excess(file: Table, rooms: tuple[Room, ...]) -> None:
-    if (vertices := shapely.count_coordinates([room.shape for room in rooms])) > _MOST_VERTICES:
-        file.fail(f"its rooms have {vertices:,} points; the limit is {_MOST_VERTICES:,}. Simplify their curves.")
-    area = 0.0
-    for room in (room for room in rooms if room.furnished and room.kind in ("lounge", "restaurant")):
-        if (area := area + room.shape.envelope.area) > _MOST_SEATED_AREA:
-            file.fail(
-                f'room "{room.name}": takes the furnished lounges and restaurants past the limit of '
-                f"{_MOST_SEATED_AREA:,} m². Are its numbers in metres? If so, give it furnished = false."
-            )
 
 
 def _refuse_repeats(file: Table, kind: str, names: Iterable[str]) -> None:

@@ -1,5 +1,6 @@
 """Joins a ship's rooms by its doors, exits and stairs, and refuses by name whatever does not fit."""
 
+import contextlib
 import itertools
 import math
 from collections import defaultdict
@@ -9,6 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely import LineString, Polygon
 
 from sim.ship.fault import Fault, MisfitError
@@ -20,8 +22,8 @@ from sim.ship.outline import WALL, Cut, Outline, surroundings
 _THICKEST_WALL = 0.5 + 1e-3
 _ON_OUTLINE = 0.25  # m that the line of an exit or a stair may lie off its room's outline
 _OVERLAP_DEPTH = 0.02  # m that rooms may overlap, as rounded coordinates make them
-MOST_OVERLAPS = 200  # that are reported
-_ROOMS_AT_ONCE = 64  # searched for overlaps, so that a heap of rooms does not fill the memory with pairs
+_MOST_ERRORS = 200  # at which the search ends, as a heap of rooms or doors has millions
+_ROOMS_AT_ONCE, _PAIRS_AT_ONCE = 64, 10_000  # searched for overlaps, so that it ends soon and memory stays small
 
 _Part = Door | Exit | Stair | MusterStation
 _SomePart = TypeVar("_SomePart", bound=_Part)
@@ -39,9 +41,11 @@ def lay_out(ship: Ship) -> Layout:
     return joiner.layout()
 
 
-def survey(ship: Ship) -> tuple[Layout, list[Fault]]:
-    """Everything that `lay_out` would refuse, and a layout of the rest. Rooms that overlap stay in it."""
+def survey(ship: Ship) -> tuple[Layout | None, list[Fault]]:
+    """What `lay_out` would refuse, and a layout of the rest unless that is too much. Rooms that overlap stay in it."""
     joiner = _Joiner(ship)
+    if len(joiner.faults) == _MOST_ERRORS:
+        return None, joiner.faults
     if not joiner.misfits:
         return joiner.layout(), joiner.faults
 
@@ -58,6 +62,10 @@ def survey(ship: Ship) -> tuple[Layout, list[Fault]]:
     return _Joiner(rest).layout(), joiner.faults
 
 
+class _TooManyFaultsError(Exception):
+    pass
+
+
 class _Joiner:
     def __init__(self, ship: Ship) -> None:
         self.faults: list[Fault] = []
@@ -69,6 +77,16 @@ class _Joiner:
         self._owners: list[_Part] = []  # of each opening
         self._cuts: dict[int, list[tuple[Cut, int]]] = defaultdict(list)  # each room's, with their openings
         self._stairs: list[Space] = []
+        with contextlib.suppress(_TooManyFaultsError):
+            self._join()
+
+    def layout(self) -> Layout:
+        """Needs every part to fit."""
+        rooms_laid = [self._room_space(index) for index in range(len(self._ship.rooms))]
+        return Layout(self._ship, (*rooms_laid, *self._stairs), tuple(self._openings))
+
+    def _join(self) -> None:
+        ship = self._ship
         self._refuse_overlaps()
         for door in ship.doors:
             self._add_door(door)
@@ -83,47 +101,52 @@ class _Joiner:
                 self._refuse(station, station.deck, station.area, f'muster "{station.name}": {message}')
         self._refuse_clashes()
 
-    def layout(self) -> Layout:
-        """Needs every part to fit."""
-        rooms_laid = [self._room_space(index) for index in range(len(self._ship.rooms))]
-        return Layout(self._ship, (*rooms_laid, *self._stairs), tuple(self._openings))
-
     def _refuse_overlaps(self) -> None:
-        for one, two in itertools.islice(self._overlaps(), MOST_OVERLAPS):
+        for one, two in self._overlaps():
             message = f'room "{one.name}": overlaps room "{two.name}". Rooms on one deck may touch but not overlap.'
-            self.faults.append(Fault(message, one.deck, one.shape.intersection(two.shape), is_error=True))
+            self._add_fault(one.deck, one.shape.intersection(two.shape), message)
 
     def _overlaps(self) -> Iterator[tuple[Room, Room]]:
-        rooms = self._ship.rooms
-        shapes, decks = self._tree.geometries, np.array([room.deck for room in rooms])
-        # Of each pair, the simpler room is shrunk and tried against the other, which is indexed for it.
-        ranks = np.argsort(np.argsort(shapely.get_num_coordinates(shapes), kind="stable"))
+        """Of each pair, the simpler room is shrunk and tried against the other, which is indexed for it."""
+        rooms, shapes = self._ship.rooms, self._tree.geometries
         shapely.prepare(shapes)
-        for first in range(0, len(rooms), _ROOMS_AT_ONCE):
-            simple, other = self._tree.query(shapes[first : first + _ROOMS_AT_ONCE])
-            simple += first
-            keep = (ranks[simple] < ranks[other]) & (decks[simple] == decks[other])
-            simple, other = simple[keep], other[keep]
-            keep = shapely.intersects(shapes[other], shapes[simple])
-            simple, other = simple[keep], other[keep]
+        for pairs in self._near_pairs():
+            simple, other = pairs[:, shapely.intersects(shapes[pairs[1]], shapes[pairs[0]])]
             needed, slots = np.unique(simple, return_inverse=True)
             shrunk = shapely.buffer(shapes[needed], -_OVERLAP_DEPTH)[slots]
             for pair in np.flatnonzero(shapely.intersects(shapes[other], shrunk)):
                 yield rooms[simple[pair]], rooms[other[pair]]
 
+    def _near_pairs(self) -> Iterator[NDArray[np.intp]]:
+        """Rooms of one deck whose boxes meet, in batches shaped (2, n). The first of a pair is the simpler."""
+        shapes, decks = self._tree.geometries, np.array([room.deck for room in self._ship.rooms])
+        ranks = np.argsort(np.argsort(shapely.get_num_coordinates(shapes), kind="stable"))
+        for first in range(0, len(shapes), _ROOMS_AT_ONCE):
+            simple, other = self._tree.query(shapes[first : first + _ROOMS_AT_ONCE])
+            simple += first
+            keep = (ranks[simple] < ranks[other]) & (decks[simple] == decks[other])
+            pairs = np.stack([simple[keep], other[keep]])
+            yield from np.array_split(pairs, 1 + pairs.shape[1] // _PAIRS_AT_ONCE, axis=1)
+
     def _refuse_clashes(self) -> None:
         """Of two openings that claim the same stretch of wall, the later is the misfit."""
-        clashes: dict[tuple[int, int], int] = {}
-        for index, outline in enumerate(self._outlines):
-            if outline.clash():
-                laps = shapely.length(shapely.get_rings(self._ship.rooms[index].shape))
-                for (cut, opening), (other, second) in itertools.permutations(self._cuts[index], 2):
-                    if cut.ring == other.ring and (other.start - cut.start) % laps[cut.ring] < cut.length - 1e-3:
-                        clashes.setdefault((min(opening, second), max(opening, second)), index)
-        for (first, second), index in clashes.items():
-            room, one, two = self._ship.rooms[index], self._openings[first], self._openings[second]
-            message = f'room "{room.name}": "{one.name}" and "{two.name}" overlap in its wall. Move one of them.'
-            self._refuse(self._owners[second], room.deck, LineString(two.line), message)
+        said = set()  # two doors may clash in both of their rooms
+        for index, room in enumerate(self._ship.rooms):
+            for first, second in self._clashes(index) if self._outlines[index].clash() else ():
+                if (first, second) not in said:
+                    said.add((first, second))
+                    one, two = self._openings[first], self._openings[second]
+                    fault = f'"{one.name}" and "{two.name}" overlap in its wall. Move one of them.'
+                    self._refuse(self._owners[second], room.deck, LineString(two.line), f'room "{room.name}": {fault}')
+
+    def _clashes(self, room: int) -> Iterator[tuple[int, int]]:
+        """Pairs of openings in the room's wall, the earlier first."""
+        laps, cuts = shapely.length(shapely.get_rings(self._ship.rooms[room].shape)), self._cuts[room]
+        rings, starts, openings = map(np.array, zip(*((cut.ring, cut.start, at) for cut, at in cuts), strict=True))
+        for cut, opening in cuts:
+            begin_within = (rings == cut.ring) & ((starts - cut.start) % laps[cut.ring] < cut.length - 1e-3)
+            for other in openings[begin_within & (openings != opening)].tolist():
+                yield min(opening, other), max(opening, other)
 
     def _add_door(self, door: Door) -> None:
         left, right = self._rooms_beside(door.deck, door.line, _THICKEST_WALL)
@@ -234,7 +257,12 @@ class _Joiner:
 
     def _refuse(self, part: _Part, deck: int, shape: shapely.Geometry, message: str) -> None:
         self.misfits.add(part)
+        self._add_fault(deck, shape, message)
+
+    def _add_fault(self, deck: int, shape: shapely.Geometry, message: str) -> None:
         self.faults.append(Fault(message, deck, shape, is_error=True))
+        if len(self.faults) == _MOST_ERRORS:
+            raise _TooManyFaultsError
 
 
 def _reversed(line: Line) -> Line:

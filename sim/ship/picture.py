@@ -21,7 +21,7 @@ from matplotlib.patches import Patch
 from shapely import Polygon
 
 from files.output import replacing
-from sim.ship.model import Line, Point, Ship
+from sim.ship.model import Line, Point, Room, Ship
 
 _FLOOR, _WALL, _SOLID, _STAIR, _MUSTER = "#fbf8f0", "#30343a", "#d5d9de", "#b9a5dc", "#a9dcb4"
 _DOOR, _EXIT, _ERROR, _WARNING = "#1f78d1", "#0a8f3c", "#d01c1c", "#c96a00"
@@ -31,7 +31,7 @@ _NARROWEST, _WIDEST, _TALLEST = 11.0, 30.0, 10.0  # inches, of a deck
 _MOST_PIXELS = 16_000  # down a sheet
 _SIDE, _TITLE, _AXIS, _KEY, _TEXT_LINE = 0.7, 0.45, 0.4, 0.45, 0.19  # inches
 _NAME_POINTS = 8
-_MOST_CAPTIONS = 25  # under one deck
+_MOST_CAPTIONS, _MOST_MARKS, _MOST_NAMES = 25, 200, 1000  # for one deck; each takes milliseconds to draw
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def draw_sheet(ship: Ship, path: Path, decks: Iterable[int], marks: Sequence[Mar
             title = f"{ship.name}: {ship.decks[deck].name}, at {ship.decks[deck].elevation:g} m"
             axes.set_title(title, loc="left", weight="bold")
             _draw_deck(axes, ship, deck, scale)
-            _draw_marks(axes, numbered[deck], scale)
+            _draw_marks(axes, numbered[deck][:_MOST_MARKS], scale)
             top -= _AXIS
             for line, colour in captions[deck]:
                 figure.text(_SIDE, top, line, color=colour, va="top", transform=figure.dpi_scale_trans)
@@ -92,6 +92,16 @@ def draw_sheet(ship: Ship, path: Path, decks: Iterable[int], marks: Sequence[Mar
         _draw_key(figure)
         with replacing(path) as scratch:
             figure.savefig(scratch, dpi=min(_DPI, _MOST_PIXELS / height))
+
+
+def as_paths(shapes: Sequence[shapely.Geometry]) -> list[matplotlib.path.Path]:
+    """One for each polygon among the shapes, with its holes open."""
+    paths = []
+    for part in shapely.get_parts(shapely.orient_polygons(shapes)):
+        if isinstance(part, Polygon) and not part.is_empty:
+            rings = [matplotlib.path.Path(shapely.get_coordinates(r), closed=True) for r in shapely.get_rings(part)]
+            paths.append(matplotlib.path.Path.make_compound_path(*rings))
+    return paths
 
 
 def _bounds(ship: Ship, decks: list[int], marks: Sequence[Mark]) -> tuple[float, float, float, float]:
@@ -130,7 +140,12 @@ def _draw_deck(axes: Axes, ship: Ship, deck: int, scale: float) -> None:
             along, across = np.ptp(way_out.line, axis=0)
             beside = (x + 0.12 / scale, y) if across > along else (x, y + 0.12 / scale)
             _write(axes, beside, way_out.name, _EXIT, upright=across > along)
-    for room in rooms:
+    _name_rooms(axes, rooms, scale)
+
+
+def _name_rooms(axes: Axes, rooms: list[Room], scale: float) -> None:
+    """The largest, where their names fit."""
+    for room in sorted(rooms, key=lambda room: -room.shape.area)[:_MOST_NAMES]:
         west, south, east, north = room.shape.bounds
         needed = len(room.name) * 0.6 * _NAME_POINTS / 72 / scale
         if needed < max(east - west, north - south) and min(east - west, north - south) * scale > 0.13:
@@ -192,12 +207,7 @@ def _colour(mark: Mark) -> str:
 
 
 def _fill(axes: Axes, shapes: Sequence[shapely.Geometry], **style: Any) -> None:
-    paths = []
-    for part in shapely.get_parts(shapely.orient_polygons(shapes)):
-        if isinstance(part, Polygon) and not part.is_empty:
-            rings = [matplotlib.path.Path(shapely.get_coordinates(r), closed=True) for r in shapely.get_rings(part)]
-            paths.append(matplotlib.path.Path.make_compound_path(*rings))
-    axes.add_collection(PathCollection(paths, **style), autolim=False)
+    axes.add_collection(PathCollection(as_paths(shapes), **style), autolim=False)
 
 
 def _trace(axes: Axes, lines: Sequence[Line], colour: str, width: float = 3.0) -> None:

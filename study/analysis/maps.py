@@ -1,6 +1,6 @@
 """The report's deck plans: where the last people come from, and where they crowd."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import shapely
@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import Normalize
-from matplotlib.path import Path
 
 from sim.ship.layout import Layout
 from sim.ship.outline import WALL
+from sim.ship.picture import as_paths
 from study.analysis.design import CaseRuns
 from study.analysis.findings import CaseFindings, last_arrivals
 from study.analysis.plots import mark_time
@@ -58,21 +58,16 @@ def _draw_deck(panel: Axes, layout: Layout, deck: int, colours: Mapping[str, obj
     flights = zip(layout.spaces[len(ship.rooms) :], ship.stairs, strict=True)
     stairs = [space for space, stair in flights if deck in (stair.lower.deck, stair.upper.deck)]
     fills = [*(colours.get(room.name, _EMPTY) for room in rooms), *(_STAIR for _ in stairs)]
-    floors = _paths([space.floor for space in (*rooms, *stairs)])
+    floors = as_paths([space.floor for space in (*rooms, *stairs)])
     panel.add_collection(PathCollection(floors, facecolors=fills, linewidths=0))
     walls = [edge for space in (*rooms, *stairs) for edge in space.edges[space.edge_openings == WALL]]
     panel.add_collection(LineCollection(walls, colors=THEIRS, linewidths=0.5))
-    stations = _paths([station.area for station in ship.muster_stations if station.deck == deck])
+    stations = as_paths([station.area for station in ship.muster_stations if station.deck == deck])
     panel.add_collection(PathCollection(stations, facecolors="none", edgecolors=_SAFE, linewidths=1.8))
     for x, y in (np.mean(way.line, axis=0) for way in ship.exits if way.deck == deck):
         panel.plot(x, y, "s", color=_SAFE, markeredgecolor="white", markersize=11, clip_on=False)
     panel.set_title(ship.decks[deck].name, fontsize=10, loc="left", parse_math=False)
     panel.set_axis_off()
-
-
-def _paths(shapes: Sequence[shapely.Polygon]) -> list[Path]:
-    rings = (shapely.get_rings(shapely.orient_polygons(shape)) for shape in shapes)
-    return [Path.make_compound_path(*(Path(ring.coords, closed=True) for ring in its)) for its in rings]
 
 
 def _mark_crowding(panel: Axes, deck: str, findings: CaseFindings) -> None:

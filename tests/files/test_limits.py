@@ -1,9 +1,11 @@
 """Files past the limits of docs/limits.md are refused in a few words."""
 
 import math
+import os
 
+import numpy as np
 import pytest
-from shapely import box
+from shapely import Point, Polygon, box
 
 from files.csv import read_csv
 from files.errors import InputError
@@ -11,6 +13,7 @@ from files.toml import parse_toml
 from sim.inspection import inspect_ship
 from sim.scenario.file import read_scenario
 from sim.ship.file import read_ship
+from sim.ship.importing.dxf import read_dxf
 from sim.ship.joinery import survey
 from tests.support import TWO_DECKS, make_scenario
 
@@ -69,8 +72,52 @@ def test_a_restaurant_drawn_in_centimetres_is_refused_before_it_is_furnished(tmp
     assert math.isclose(scenario.layout.ship.rooms[-1].shape.area, 8e6)
 
 
-def test_a_heap_of_rooms_gets_only_so_many_faults(tmp_path):
-    heap = "".join(room(f"r{n}", box(50, 0, 55, 5)) for n in range(300))
+def test_lounges_are_limited_together_as_well_as_singly(tmp_path):
+    lounges = [room(f"l{n}", box(100 + 300 * n, 0, 400 + 300 * n, 300), 'kind = "lounge"') for n in range(3)]
+    read_ship(written(tmp_path, TWO_DECKS + "".join(lounges[:2])))
+    with pytest.raises(InputError, match=r'room "l2".*limit of 250,000 m²'):
+        read_ship(written(tmp_path, TWO_DECKS + "".join(lounges)))
+
+
+def test_vertices_are_limited_in_a_shape_and_in_the_ship(tmp_path):
+    def strip(points):
+        shape = f"POLYGON ((0 0, 900 0, {''.join(f'{n / 100} 1, ' for n in range(points - 3, 0, -1))}0 0))"
+        return f'[[room]]\nname = "strip"\ndeck = "lower"\nshape = \'{shape}\'\n'
+
+    assert len(read_ship(written(tmp_path, TWO_DECKS + strip(50_000))).rooms[-1].shape.exterior.coords) == 50_000
+    with pytest.raises(InputError, match=r'room "strip".*one shape of 50,000 points'):
+        read_ship(written(tmp_path, TWO_DECKS + strip(50_002)))
+    with pytest.raises(InputError, match="1,000,015 points; the limit is 1,000,000"):
+        read_ship(written(tmp_path, TWO_DECKS + strip(50_000) * 20))
+
+
+def test_a_jagged_wall_is_refused_but_a_smooth_curve_of_as_many_points_is_not(tmp_path):
+    teeth = np.column_stack([np.linspace(200, 100, 12_000), 20 + np.arange(12_000) % 2 / 4])
+    with pytest.raises(InputError, match=r'room "hall": is drawn too finely.*limit is 30,000,000'):
+        read_ship(written(tmp_path, TWO_DECKS + room("hall", Polygon([(100, 0), (200, 0), *teeth]))))
+    read_ship(written(tmp_path, TWO_DECKS + room("hall", box(100, 0, 110, 10) - Point(105, 5).buffer(4, 3000))))
+
+
+def test_a_drawing_past_a_limit_is_refused_unparsed(tmp_path):
+    plan = written(tmp_path, "  0\nPOINT\n" * 500_002, "plan.dxf")
+    with pytest.raises(InputError, match="over 500,000 entities"):
+        read_dxf(plan)
+    os.truncate(plan, 64 * 2**20 + 1)
+    with pytest.raises(InputError, match="limit of 64 MiB"):
+        read_dxf(plan)
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        room("NAME", box(50, 0, 55, 5)),
+        '[[door]]\nname = "NAME"\ndeck = "lower"\nline = "LINESTRING (1 4, 1.9 4)"\n',
+        '[[door]]\nname = "NAME"\ndeck = "lower"\nline = "LINESTRING (1 40, 1.9 40)"\n',
+    ],
+    ids=["rooms", "doors in one place", "doors on no wall"],
+)
+def test_a_heap_of_parts_gets_only_so_many_faults(tmp_path, part):
+    heap = "".join(part.replace("NAME", f"p{n}") for n in range(300))
     assert len(inspect_ship(read_ship(written(tmp_path, TWO_DECKS + heap)))) == 200
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -29,21 +30,35 @@ _CURVES = {"LINE", "LWPOLYLINE", "POLYLINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE
 _SAGITTA = 1 / 2000  # of a curve's size, since the units are not yet known
 _DEEPEST = 16  # blocks within blocks
 _MOST_ENTITIES = 500_000
+_MOST_BYTES = 64 * 2**20  # ezdxf takes up to some twenty times as much memory
+_ENTITY = re.compile(rb"\n *0\r?\n[A-Z]")  # the group code that begins one, in a drawing that is text
+_SAVE_LESS = "Save the layers that matter in a drawing of their own."
 
 
 def read_dxf(path: Path) -> Sketch:
     logging.getLogger("ezdxf").setLevel(logging.CRITICAL)
     try:
+        _refuse_excess(path)
         document = readfile(path) if is_binary_dxf_file(str(path)) else ezdxf.recover.readfile(path)[0]
         reader = _Reader(str(path), document)
         strokes = list(reader.strokes(document.modelspace(), "0", Matrix44(), 0))
     except InputError:
         raise
+    except MemoryError:
+        raise InputError(f"{path}: does not fit in this computer's memory. {_SAVE_LESS}") from None
     except Exception as error:  # a damaged drawing makes ezdxf raise almost anything
         reason = getattr(error, "strerror", None) or str(error) or "it ends too soon"
         raise InputError(f"{path}: cannot be read as DXF ({reason}). Save it again from your CAD program.") from error
     remarks = [f"{path}: left out {what} ({count})." for what, count in reader.passed_over.items()]
     return Sketch(str(path), strokes, _UNITS.get(document.units), remarks)
+
+
+def _refuse_excess(path: Path) -> None:
+    """Before it is parsed, which would take minutes. Blocks are counted again as they are opened."""
+    if path.stat().st_size > _MOST_BYTES:
+        raise InputError(f"{path}: is larger than the limit of {_MOST_BYTES // 2**20} MiB. {_SAVE_LESS}")
+    if sum(1 for _ in _ENTITY.finditer(path.read_bytes())) > _MOST_ENTITIES:
+        raise InputError(f"{path}: has over {_MOST_ENTITIES:,} entities. {_SAVE_LESS}")
 
 
 class _Reader:
@@ -86,8 +101,7 @@ class _Reader:
         self._count += 1
         if self._count > _MOST_ENTITIES or depth > _DEEPEST:
             raise InputError(
-                f"{self._source}: has over {_MOST_ENTITIES:,} entities, or a block that holds itself. "
-                "Save the layers that matter in a drawing of their own."
+                f"{self._source}: has over {_MOST_ENTITIES:,} entities, or a block that holds itself. {_SAVE_LESS}"
             )
 
     def _block(self, insert: Any, layer: str, to_world: Matrix44, depth: int) -> Iterator[Stroke]:
