@@ -6,7 +6,7 @@ from pathlib import Path
 
 from files.errors import InputError, suggest
 from files.sources import copies, trail
-from files.toml import Names
+from files.toml import Names, Table
 
 
 def locate(name: str, kind: str, shipped: Mapping[str, Path], beside: Path = Path()) -> Path:
@@ -20,6 +20,14 @@ def locate(name: str, kind: str, shipped: Mapping[str, Path], beside: Path = Pat
     if left := trail.get():
         left.located[kind, name] = path
     return path
+
+
+def locate_for(table: Table, name: str, kind: str, shipped: Mapping[str, Path], beside: Path) -> Path:
+    """Likewise for a name that the table gives, so that a refusal says where."""
+    try:
+        return locate(name, kind, shipped, beside)
+    except InputError as error:
+        table.fail(str(error))
 
 
 def _search(name: str, kind: str, shipped: Mapping[str, Path], beside: Path) -> Path:
@@ -36,5 +44,6 @@ def _search(name: str, kind: str, shipped: Mapping[str, Path], beside: Path) -> 
     with contextlib.suppress(OSError):
         if name and (beside / name).is_dir():
             raise InputError(f"{beside / name} is a folder. Give the {kind}'s file.")
-    offer = f" {suggest(name, shipped)}" if shipped else ""
-    raise InputError(f'there is no file {beside / name}, and no shipped {kind} "{name}".{offer}')
+    if not shipped:
+        raise InputError(f"there is no file {beside / name}. Give its path from this file's folder.")
+    raise InputError(f'there is no file {beside / name}, and no shipped {kind} "{name}". {suggest(name, shipped)}')

@@ -1,4 +1,4 @@
-"""What is worth a warning in a ship or scenario that can be run."""
+"""What is worth a warning in a scenario that can be run. Its ship's faults are found by `sim.inspection`."""
 
 from sim.behaviour.tuning import read_tuning
 from sim.commands import Announce, GiveOrder, Release, SetBarrier, SoundAlarm, StartFire
@@ -7,23 +7,11 @@ from sim.crowd.muster import AREA_PER_PERSON
 from sim.crowd.population import PERSON_TYPES
 from sim.doors import make_doors
 from sim.hazard.placing import placed_header
-from sim.inspection import inspect_layout
 from sim.scenario.direction import WalkAgainstFlow
 from sim.scenario.model import Scenario
-from sim.ship.layout import Layout
 from sim.ship.walls import build_walls
 
 NO_GOAL = "there is no [[exit]] or [[muster]], so nobody can be evacuated."
-
-
-def ship_warnings(layout: Layout) -> list[str]:
-    warnings = [fault.message for fault in inspect_layout(layout)]
-    return warnings if layout.ship.goals else [*warnings, NO_GOAL]
-
-
-def scenario_warnings(scenario: Scenario) -> list[str]:
-    """Its ship's and its own. Raises InputError where the people do not fit, or a hazard video cannot be played."""
-    return [*ship_warnings(scenario.layout), *own_warnings(scenario)]
 
 
 def reading_warnings(scenario: Scenario) -> list[str]:
@@ -32,7 +20,7 @@ def reading_warnings(scenario: Scenario) -> list[str]:
 
 
 def own_warnings(scenario: Scenario) -> list[str]:
-    """As `scenario_warnings`, without those of the ship."""
+    """Not those of its ship. Raises InputError where the people do not fit, or a hazard video cannot be played."""
     layout, commands = scenario.layout, [event.command for event in scenario.events]
     crowd = Crowd(scenario, build_walls(layout), make_doors(layout, scenario.door_flow_cap), avatars=0)
     for video in scenario.videos:

@@ -4,8 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import assets
-from files.errors import InputError
-from files.locate import locate
+from files.locate import locate_for
 from files.toml import Names, Table, read_toml
 from sim.scenario.posts import EQUIPMENT, Weapon
 
@@ -24,11 +23,7 @@ def read_kit(role: Table, folder: Path) -> Kit:
     """A later file's count or weapon replaces an earlier one's of the same name."""
     kit = Kit({}, {})
     for name in role.texts("templates") if "templates" in role else ():
-        try:
-            path = locate(name, "equipment template", assets.shipped("equipment"), folder)
-        except InputError as error:
-            role.fail(str(error))
-        template = read_toml(path)
+        template = read_toml(locate_for(role, name, "equipment template", assets.shipped("equipment"), folder))
         template.check_format(TEMPLATE_FORMAT)
         template.allow("format", "equipment", "weapon")
         _add(kit, template)

@@ -8,7 +8,7 @@ from typing import Literal
 import assets
 from files.cache import Contents, cached
 from files.errors import InputError
-from files.locate import locate
+from files.locate import locate, locate_for
 from files.sources import leaving_trail
 from files.text import read_text
 from files.toml import Table, read_toml
@@ -35,9 +35,13 @@ _LONGEST_RUN = 86_400
 
 def load_scenario(name: str, seed: int | None = None) -> Scenario:
     """The scenario at a path or with a shipped name, with another seed if one is given."""
+    check_seed(seed)
+    return read_scenario(locate(name, "scenario", assets.shipped("scenarios")), seed)
+
+
+def check_seed(seed: int | None) -> None:
     if seed is not None and not 0 <= seed <= LARGEST_SEED:
         raise InputError(f"the seed must be from 0 to {LARGEST_SEED:,}, not {seed}.")
-    return read_scenario(locate(name, "scenario", assets.shipped("scenarios")), seed)
 
 
 def is_scenario(file: Table) -> bool:
@@ -116,11 +120,7 @@ def _without_stairs(layout: Layout, lost: tuple[int, ...]) -> Layout:
 
 
 def _beside(path: Path, table: Table, key: str, folder: str, suffix: str) -> Path:
-    name = table.text(key)
-    try:
-        return locate(name, key, assets.shipped(folder, suffix), path.parent)
-    except InputError as error:
-        table.fail(str(error))
+    return locate_for(table, table.text(key), key, assets.shipped(folder, suffix), path.parent)
 
 
 def _tuning_changes(path: Path, file: Table) -> list[Table]:

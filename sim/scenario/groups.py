@@ -112,7 +112,7 @@ def _rooms(table: Table, places: Places, deck: int) -> tuple[int, ...]:
     rooms = places.layout.ship.rooms
     if "rooms" not in table:
         return tuple(index for index, room in enumerate(rooms) if room.deck == deck)
-    named = tuple(dict.fromkeys(table.find(name, places.rooms) for name in table.texts("rooms")))
+    named = table.indices("rooms", places.rooms)
     for room in (rooms[index] for index in named):
         if room.deck != deck:
             table.fail(

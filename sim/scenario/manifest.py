@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from files.csv import Row, plain, read_csv
 from files.errors import InputError
-from files.locate import locate
+from files.locate import locate_for
 from files.sources import doubt
 from files.toml import Table, fold
 from sim.crowd.population import PERSON_TYPES, PROFILES
@@ -112,13 +112,7 @@ def read_members(group: Table, places: Places, profile: str, folder: Path) -> tu
 
 
 def _rows(group: Table, folder: Path) -> list[Row]:
-    name, named = group.text("manifest"), {}
-    try:
-        path = locate(name, "manifest", {}, folder)
-    except InputError as error:
-        group.fail(
-            str(error).replace(f', and no shipped manifest "{name}".', ". Give its path from this file's folder.")
-        )
+    path, named = locate_for(group, group.text("manifest"), "manifest", {}, folder), {}
     if "columns" in group:
         columns = group.table("columns")
         columns.allow(*_HEADINGS)

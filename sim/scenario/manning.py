@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import assets
-from files.errors import InputError
-from files.locate import locate
+from files.locate import locate_for
 from files.toml import Names, Table, read_toml
 from sim.commands import TASKS, GiveOrder
 from sim.crowd.population import CATEGORIES
@@ -111,12 +110,7 @@ def _guiding(post: Post) -> Guide:
 
 
 def _role(table: Table, folder: Path) -> Role:
-    name = table.text("role")
-    try:
-        path = locate(name, "role", assets.shipped("roles"), folder)
-    except InputError as error:
-        table.fail(str(error))
-    return read_role(path)
+    return read_role(locate_for(table, table.text("role"), "role", assets.shipped("roles"), folder))
 
 
 def _as_type(trainee: Table, role: Role) -> Role:

@@ -10,7 +10,8 @@ from files.locate import locate
 from files.output import set_aside, write_text
 from files.text import read_text
 from files.toml import Names, read_toml
-from sim.scenario.file import LARGEST_SEED, is_scenario, load_scenario, read_scenario
+from sim.check import reading_warnings
+from sim.scenario.file import check_seed, is_scenario, read_scenario
 from sim.scenario.model import Scenario
 from study.analysis.cases import Case, primary_cases, secondary_case, standard_of
 from study.analysis.design import CaseRuns, Design
@@ -25,10 +26,11 @@ class Subjects:
     """Reads all that it can at once, so that a fault shows before the first run."""
 
     def __init__(self, names: Sequence[str], cases: Sequence[str], seed: int | None, embarkation: float) -> None:
+        check_seed(seed)
         ships, scenarios = assets.shipped("ships"), assets.shipped("scenarios")
         shipped = scenarios | ships if cases else ships | scenarios  # a name may be both
         paths = [locate(name, "scenario or ship", shipped) for name in names]
-        # A line for the user about each name that could have meant the ship instead.
+        # Lines for the user: each name that could have meant the ship instead, and each doubt about a file.
         self.remarks = [
             f'"{name}" is taken as the shipped scenario. For the IMO cases of the ship of that name, add --case all.'
             for name, path in zip(names, paths, strict=True)
@@ -38,7 +40,8 @@ class Subjects:
         if len(kinds) > 1:
             mixed = f"{' and '.join(names)} are a ship and a scenario. Compare two ships, or two scenarios."
             raise InputError(" ".join([mixed, *self.remarks]))
-        self._scenarios = [load_scenario(str(path), seed) for path in paths] if True in kinds else []
+        self._scenarios = [read_scenario(path, seed) for path in paths] if True in kinds else []
+        self.remarks += [f"Warning: {doubt}" for scenario in self._scenarios for doubt in reading_warnings(scenario)]
         if self._scenarios and cases:
             raise InputError(f"{names[0]}: is a scenario, and --case chooses among a ship's cases. Give the ship.")
         self._ships = [Path(scenario.layout.ship.source) for scenario in self._scenarios] or paths
@@ -47,8 +50,6 @@ class Subjects:
         self._primaries = [] if self._scenarios else [primary_cases(ship) for ship in self._ships]
         self._wanted = self._choose(cases)
         self.first_seed = self._scenarios[0].seed if self._scenarios else 1 if seed is None else seed
-        if not 0 <= self.first_seed <= LARGEST_SEED:
-            raise InputError(f"the seed must be from 0 to {LARGEST_SEED:,}, not {seed}.")
 
     def run(self, sampler: Sampler) -> list[Design]:
         if not self._scenarios:

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from shapely import box
@@ -11,7 +13,7 @@ from sim.results import summarise
 from sim.scenario.file import read_scenario
 from sim.world import World
 from tests.sim.behaviour.trials import only
-from tests.support import TWO_DECKS, make_scenario
+from tests.support import TWO_DECKS, make_scenario, musterdeck_here
 from training.recording.folder import read_manifest, read_recorded_scenario, write_folder
 from vr_app.station.choices import Choices, compose
 
@@ -186,3 +188,19 @@ def test_a_heading_that_is_passed_over_is_warned_of_while_a_column_is_lacking(tm
     assert 'no column for party, and passes over "Seurue".' in warning
     assert not reading_warnings(scenario_of(tmp_path, text, group={"columns": {"party": "Seurue"}}))
     assert not reading_warnings(scenario_of(tmp_path, "name,cabin\nAda,12\n"))
+
+
+@pytest.mark.parametrize(
+    ("command", "work"),
+    [
+        (["host", "--display", "none"], "vr_app.team.hosting.run_host"),
+        (["station", "--start", "none"], "vr_app.station.app.run_station"),
+        (["analyse"], "study.analysis.subjects.Subjects.run"),
+    ],
+)
+def test_a_command_warns_of_the_list_before_it_sets_to_work(tmp_path, monkeypatch, command, work):
+    scenario = scenario_of(tmp_path, LIST.replace("party", "Seurue"))
+    monkeypatch.setattr(work, lambda *_: sys.exit(7))
+    result = musterdeck_here(*command, scenario.source, "--out", tmp_path / "out")
+    assert result.returncode == 7
+    assert 'passes over "Seurue"' in result.stderr

@@ -4,7 +4,8 @@ import pytest
 
 import assets
 from files.toml import read_toml
-from sim.check import scenario_warnings
+from sim.check import own_warnings
+from sim.inspection import inspect_layout
 from sim.scenario.file import load_scenario
 from sim.scenario.manning import read_role
 from sim.snapshot import Deed
@@ -44,7 +45,7 @@ def test_every_role_but_the_red_teams_has_a_lesson_that_check_finds_nothing_wron
     scenarios = [load_scenario(name) for name in LESSONS]
     not_red = {name for name, path in assets.shipped("roles").items() if read_role(path).team != "red"}
     assert {scenario.role.name for scenario in scenarios} == not_red
-    assert [warning for scenario in scenarios for warning in scenario_warnings(scenario)] == []
+    assert [fault for each in scenarios for fault in (*inspect_layout(each.layout), *own_warnings(each))] == []
 
 
 @pytest.mark.parametrize("name", LESSONS)

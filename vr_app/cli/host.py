@@ -12,7 +12,7 @@ from vr_app.cli.drill import USUAL, DisplayChoice, Duration, Out, dated_folder
 from vr_app.cli.flags import SeatFlags, VoiceFlags, with_flag_groups
 from vr_app.cli.join import Name, Post
 from vr_app.cli.records.filing import RecordFlags
-from vr_app.cli.terminal import ScenarioName, Seed
+from vr_app.cli.terminal import ScenarioName, Seed, tell
 
 _MOST_PLACES = 64
 
@@ -80,6 +80,7 @@ def host(
     from vr_app.start_up import making_what_lasts
 
     with making_what_lasts():
+        from sim.check import reading_warnings
         from sim.scenario.file import load_scenario
         from vr_app.team.hosting import Hosting, run_host
 
@@ -95,4 +96,6 @@ def host(
             hosting = hosting._replace(sign_in=Doorkeeper(enrolment))
         with making_what_lasts():
             loaded = load_scenario(scenario, seed)
+        for warning in reading_warnings(loaded):
+            tell(f"Warning: {warning}")
         raise typer.Exit(run_host(loaded, options, hosting))

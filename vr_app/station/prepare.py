@@ -8,6 +8,7 @@ from files.errors import InputError
 from files.home import cache_folder, data_folder
 from files.output import write_text
 from files.toml import format_toml
+from sim.check import reading_warnings
 from sim.scenario.file import load_scenario, read_scenario
 from sim.scenario.groups import MOST_PEOPLE
 from sim.scenario.model import Scenario
@@ -145,6 +146,8 @@ class Prepare:
             _tell_of_own("ships")
         elif self._base:
             fields.remark(f"Ship: {self._base.layout.ship.name}. Role: {self._base.role.title}.")
+            for warning in reading_warnings(self._base):
+                fields.remark(f"Warning: {warning}")
             if self._base.lesson and self._base.lesson.briefing:
                 fields.remark(self._base.lesson.briefing)
         choices.night = fields.choice("Time of day", choices.night, {None: _USUAL, False: "Day", True: "Night"})

@@ -3,7 +3,7 @@
 import pytest
 
 from files.errors import InputError
-from sim.check import scenario_warnings
+from sim.check import own_warnings
 from tests.support import make_scenario
 
 CREW = [{"name": "crew", "deck": "lower", "count": 1, "profile": "imo-crew"}]
@@ -42,9 +42,9 @@ def test_check_says_what_plain_behaviour_ignores(tmp_path):
         "duty": [GUIDE],
         "event": [{"at": 1, "do": "barrier", "stair": "forward"}],
     }
-    (warning,) = scenario_warnings(make_scenario(tmp_path, **keys))
+    (warning,) = own_warnings(make_scenario(tmp_path, **keys))
     assert 'ignores [[duty]], barriers and "knows"' in warning
-    assert scenario_warnings(make_scenario(tmp_path, behaviour="full", **keys)) == []
+    assert own_warnings(make_scenario(tmp_path, behaviour="full", **keys)) == []
 
 
 @pytest.mark.parametrize(
@@ -60,10 +60,10 @@ def test_check_says_what_plain_behaviour_ignores(tmp_path):
 )
 def test_check_says_that_plain_behaviour_ignores_private_lives(tmp_path, keys, named):
     groups = [{"name": "adults", "deck": "lower", "count": 4}, {"deck": "upper", "count": 4, **keys}]
-    (warning,) = scenario_warnings(make_scenario(tmp_path, group=groups))
+    (warning,) = own_warnings(make_scenario(tmp_path, group=groups))
     assert f"ignores {named}." in warning
 
 
 def test_check_warns_of_a_duty_that_nobody_holds(tmp_path):
     scenario = make_scenario(tmp_path, behaviour="full", group=[{**CREW[0], "count": 0}], duty=[GUIDE])
-    assert scenario_warnings(scenario) == ['group "crew" has duties, but nobody to do them.']
+    assert own_warnings(scenario) == ['group "crew" has duties, but nobody to do them.']
