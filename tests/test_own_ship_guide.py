@@ -10,19 +10,23 @@ import sys
 
 from tests.rigs.drill import BARE
 from tests.rigs.patience import require
-from tests.support import ROOT
+from tests.support import ROOT, musterdeck_here
 
 SMALL = {"drill": ["--duration", "2", "--vest", "off"], "analyse": ["--runs", "2", "--workers", "1"]}
 
 
-def run(line, folder):
+def run(line):
     program, *arguments = shlex.split(line)
     assert program == "musterdeck"
-    command = [sys.executable, "-m", "vr_app", *arguments, *SMALL.get(arguments[0], [])]
-    environment = os.environ | BARE | {"PYTHONPATH": str(ROOT)}
-    done = subprocess.run(
-        command, cwd=folder, env=environment, capture_output=True, text=True, timeout=900, check=False
-    )
+    arguments += SMALL.get(arguments[0], [])
+    if arguments[0] == "drill":  # in a process of its own, which finds no screen or headset
+        command, environment = (
+            [sys.executable, "-m", "vr_app", *arguments],
+            os.environ | BARE | {"PYTHONPATH": str(ROOT)},
+        )
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=900, check=False)
+    else:
+        done = musterdeck_here(*arguments)
     assert done.returncode == 0, f"{line}\n{done.stderr}"
     return done.stdout
 
@@ -34,14 +38,15 @@ def type_in(block, folder):
     path.write_text(earlier + block if "end" in where else block + earlier, encoding="utf-8")
 
 
-def test_the_guide_leads_from_a_dxf_to_a_drill_and_an_analysis(tmp_path):
+def test_the_guide_leads_from_a_dxf_to_a_drill_and_an_analysis(tmp_path, monkeypatch):
     require()
+    monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "docs/example", tmp_path, dirs_exist_ok=True)
     page = (ROOT / "docs/own-ship.md").read_text(encoding="utf-8")
     printed = []
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         if kind == "sh":
-            printed += [run(line, tmp_path) for line in block.splitlines()]
+            printed += [run(line) for line in block.splitlines()]
         elif kind == "text":
             assert block.strip() in printed[-1]
         else:

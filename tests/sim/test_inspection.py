@@ -11,7 +11,7 @@ from sim.ship.file import read_ship
 from sim.ship.joinery import lay_out
 from sim.ship.necks import find_necks
 from sim.ship.picture import draw_decks
-from tests.support import TWO_DECKS, musterdeck, write_scenario
+from tests.support import TWO_DECKS, musterdeck_here, write_scenario
 
 HALL = box(0, 0, 10, 6)
 WEST = ((0, 2), (0, 4))
@@ -142,7 +142,7 @@ def test_the_cruise_ship_raises_no_alarm():
 
 
 def test_check_lists_a_scenarios_ship_errors_and_marks_them_beside_it(tmp_path):
-    result = musterdeck("check", write_scenario(tmp_path, muddle()))
+    result = musterdeck_here("check", write_scenario(tmp_path, muddle()))
     assert result.returncode == 2
     assert '[2: deck "lower" at (3.50, 2.00)]' in result.stderr
     assert "Mend the 7 errors" in result.stderr
@@ -153,10 +153,10 @@ def test_check_lists_a_scenarios_ship_errors_and_marks_them_beside_it(tmp_path):
 
 def test_a_clean_ship_is_drawn_only_on_request_and_an_earlier_picture_is_kept(tmp_path):
     saved(tmp_path, TWO_DECKS)
-    assert musterdeck("check", tmp_path / "ship.toml").returncode == 0
+    assert musterdeck_here("check", tmp_path / "ship.toml").returncode == 0
     assert [path.name for path in tmp_path.iterdir()] == ["ship.toml"]
     (tmp_path / "plan.png").write_text("mine")
-    assert musterdeck("check", tmp_path / "ship.toml", "--picture", tmp_path / "plan.png").returncode == 0
+    assert musterdeck_here("check", tmp_path / "ship.toml", "--picture", tmp_path / "plan.png").returncode == 0
     assert Image.open(tmp_path / "plan.png").width > 1000
     assert (tmp_path / "plan.earlier-1.png").read_text() == "mine"
 

@@ -6,7 +6,7 @@ import pytest
 from study.validation.fire import bias_and_scatter, fire_chapter
 from study.validation.fire_tests import fire_tests, steckler_ship
 from study.validation.runner import Runner
-from tests.support import musterdeck, write_scenario
+from tests.support import musterdeck_here, write_scenario
 
 
 @pytest.fixture(scope="module")
@@ -37,10 +37,10 @@ def test_stecklers_room_as_an_ordinary_ship_bakes_to_about_what_was_measured(tmp
     position = np.clip(test["burner"][:2], 0.15, 2.65).tolist()
     fire = {"at": 0, "do": "fire", "deck": "deck", "position": position, "growth": "ultrafast", "peak_kw": 62.9}
     scenario = write_scenario(tmp_path, steckler_ship(test), time_limit=900, event=[fire])
-    assert musterdeck("hazard", "bake", scenario, "--out", tmp_path / "fire.mkv").returncode == 0
+    assert musterdeck_here("hazard", "bake", scenario, "--out", tmp_path / "fire.mkv").returncode == 0
 
     def rise_at(z):
-        probe = musterdeck("hazard", "probe", tmp_path / "fire.mkv", "--time", 900, "--at", f"2.3,0.5,{z}")
+        probe = musterdeck_here("hazard", "probe", tmp_path / "fire.mkv", "--time", 900, "--at", f"2.3,0.5,{z}")
         return json.loads(probe.stdout)["temperature"] - 20
 
     rise, depth = test["measured"]

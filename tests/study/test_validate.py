@@ -3,19 +3,18 @@ import math
 import re
 
 import pytest
-from typer.testing import CliRunner
 
 from sim.crowd import crowd
 from sim.crowd.gait import Gait
+from study.validation import laboratory
 from study.validation.findings import Finding, at_most, mean_of
-from tests.support import musterdeck
-from vr_app.cli import app
+from tests.support import musterdeck_here
 
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("validation")
-    return folder, musterdeck("validate", "--out", folder, "--seeds", 1)
+    return folder, musterdeck_here("validate", "--out", folder, "--seeds", 1)
 
 
 def test_the_engine_meets_every_criterion(report):
@@ -59,14 +58,16 @@ def test_a_mean_over_seeds_is_shown_with_its_deviation():
 
 def test_a_case_is_an_ordinary_scenario_that_simulate_repeats(report, tmp_path):
     case = report[0] / "cases/imo-6"
-    musterdeck("simulate", case / "scenario.toml", "--out", tmp_path, "--trajectories")
+    musterdeck_here("simulate", case / "scenario.toml", "--out", tmp_path, "--trajectories")
     assert (tmp_path / "trajectories.txt").read_bytes() == (case / "trajectories.txt").read_bytes()
 
 
 def test_a_worse_engine_is_reported_and_exits_with_1(tmp_path, monkeypatch):
     monkeypatch.setattr(crowd, "Gait", lambda: Gait(time_gap=1.6))
-    result = CliRunner().invoke(app, ["validate", "--out", str(tmp_path), "--only", "Laboratory"])
-    assert result.exit_code == 1
+    monkeypatch.setattr(laboratory, "_OPENINGS", (5.0,))
+    monkeypatch.setattr(laboratory, "laboratory_runs", lambda every=laboratory.laboratory_runs: every()[:1])
+    result = musterdeck_here("validate", "--out", tmp_path, "--only", "Laboratory")
+    assert result.returncode == 1
     assert "MISSED Openings: flow through 5 m" in result.stdout
     assert 'class="bad">MISSED' in (tmp_path / "validation.html").read_text(encoding="utf-8")
 
@@ -76,5 +77,5 @@ def test_a_figure_that_could_not_be_measured_is_a_miss():
 
 
 def test_an_unknown_chapter_is_refused(tmp_path):
-    result = musterdeck("validate", "--out", tmp_path, "--only", "imoo")
+    result = musterdeck_here("validate", "--out", tmp_path, "--only", "imoo")
     assert (result.returncode, 'Did you mean "imo"' in result.stderr) == (2, True)

@@ -1,15 +1,14 @@
 import json
 
 import ezdxf
-from typer.testing import CliRunner
 
-from vr_app.cli import app
+from tests.support import musterdeck_here
 
 
 def musterdeck(*arguments):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.output
+    result = musterdeck_here(*arguments)
+    assert result.returncode == 0, result.stderr
+    return result.stdout + result.stderr
 
 
 def test_an_imported_plan_evacuates_the_people_of_its_start_areas(tmp_path):

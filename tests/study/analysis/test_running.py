@@ -22,7 +22,7 @@ from study.analysis.running import Sampler
 from study.analysis.subjects import Subjects
 from tests.rigs.cluster import Cluster
 from tests.rigs.patience import require, wait_for
-from tests.support import ROOT, TWO_DECKS, musterdeck, write_scenario
+from tests.support import ROOT, TWO_DECKS, musterdeck_here, write_scenario
 
 RUNS = 40
 GROUP = {"name": "guests", "deck": "lower", "count": 6, "rooms": ["cabin", "corridor"], "response": [0, 5]}
@@ -73,7 +73,7 @@ def scenario(tmp_path_factory):
 def local(scenario, tmp_path_factory):
     """The figures from a single process that nothing disturbed."""
     out = tmp_path_factory.mktemp("local")
-    result = musterdeck("analyse", scenario, "--runs", RUNS, "--workers", 1, "--out", out)
+    result = musterdeck_here("analyse", scenario, "--runs", RUNS, "--workers", 1, "--out", out)
     assert result.returncode == 0, result.stderr
     return json.loads((out / "analysis.json").read_text())
 
