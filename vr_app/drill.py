@@ -23,10 +23,11 @@ from vr_app.cli.terminal import progress_bar, tell, tell_if_moved
 from vr_app.debriefing import DEBRIEFING_FILES, debrief_drill
 from vr_app.display import ClosedError, Display, Supervised
 from vr_app.display_choice import open_display
-from vr_app.ending import FAULT_REPORT, UNWRITTEN, attempt
+from vr_app.ending import FAULT_REPORT, UNWRITTEN, attempt, exit_status
 from vr_app.film import FILM, FilmDisplay
 from vr_app.interrupts import Interrupts, catch_interrupts
 from vr_app.lesson_pilot import autopilot_for
+from vr_app.lost_terminal import outliving_the_terminal
 from vr_app.safekeeping import Stored, store
 from vr_app.seat import Options, Player, Restart, Seat
 from vr_app.start_up import making_what_lasts, showing_compilation
@@ -57,23 +58,11 @@ def run_drill(
     `on_rescue` is told where the results went, if a full disk sent them to another folder.
     A `waiter` shows the slow work after the display is done with; the display, if it can, then shows the boarding.
     """
-    with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
+    with outliving_the_terminal(), catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
         devices = stack.enter_context(contextlib.ExitStack())
         try:
-            preferences = stack.enter_context(contextlib.closing(options.preferences()))
-            with making_what_lasts(), Console(stderr=True).status("Building the ship", spinner="line"):
-                display = display or open_display(
-                    devices, options.display, scenario, tell, mirror=options.mirror, quality=options.quality
-                )
-            clock = display.clock if isinstance(display, FilmDisplay) else time.monotonic
-            vest = devices.enter_context(options.wearer.put_on(options.vest, clock, options.enrolment))
-            seat = Seat(options, display, vest, preferences)
-            tell_if_moved(make_room(options.out, DRILL_FILES))
-            boarding = display if waiter and isinstance(display, Waiter) else Unseen()
-            size = int(options.trainee), SPARE if isinstance(display, Supervised) and options.mirror else 0
-            world, recorder = boarding.wait_for(functools.partial(board, stack, scenario, options, size))
-            if options.trainee and seat.is_automatic:
-                note_autopilot(options.out / RECORDING, [0])
+            seat = _take_seat(stack, devices, scenario, options, display)
+            world, recorder = _prepare(stack, scenario, seat, shown=waiter is not None)
             interrupts.defer()
         except KeyboardInterrupt:
             tell(f"{interrupts.message} It had not begun, so there are no results.")
@@ -88,17 +77,19 @@ def run_drill(
             if ending:
                 tell(ending.message)
         finally:
-            shown = {"display": display.name, "frames": display.frames}
-            stored = waiter.wait_for(functools.partial(write_up, world, recorder, options.out, shown))
-    if on_rescue and stored.folder != options.out:
-        on_rescue(stored.folder)
-    if preferences.trouble:
-        tell(f"The settings were not saved. {preferences.trouble}")
-    print(describe(stored.summary))
-    waiter.wait_for(functools.partial(debrief_drill, stored.folder, interrupts.received))
-    filed = file_attempts(seat.options, waiter, stored.folder)
-    tell(f"The results are in {stored.folder}.")
-    return (ending.status if ending else 0) if stored.as_asked and filed else UNWRITTEN
+            with interrupts.held():
+                shown = {"display": seat.display.name, "frames": seat.display.frames}
+                stored = waiter.wait_for(functools.partial(write_up, world, recorder, options.out, shown))
+                stack.close()
+        if on_rescue and stored.folder != options.out:
+            on_rescue(stored.folder)
+        if seat.preferences.trouble:
+            tell(f"The settings were not saved. {seat.preferences.trouble}")
+        print(describe(stored.summary))
+        waiter.wait_for(functools.partial(debrief_drill, stored.folder, interrupts.received))
+        filed = file_attempts(options, waiter, stored.folder)
+        tell(f"The results are in {stored.folder}.")
+    return exit_status(ending, interrupts) if stored.as_asked and filed else UNWRITTEN
 
 
 def file_attempts(options: Options, waiter: Waiter, folder: Path, known: Mapping[str, str] | None = None) -> bool:
@@ -149,6 +140,35 @@ def write_up(world: World, recorder: Recorder, out: Path, shown: Mapping[str, ob
 
 def last_moment(scenario: Scenario) -> float:
     return tick_at(scenario.time_limit) / TICKS_PER_SECOND
+
+
+def _take_seat(
+    stack: contextlib.ExitStack,
+    devices: contextlib.ExitStack,
+    scenario: Scenario,
+    options: Options,
+    display: Display | None,
+) -> Seat:
+    preferences = stack.enter_context(contextlib.closing(options.preferences()))
+    with making_what_lasts(), Console(stderr=True).status("Building the ship", spinner="line"):
+        display = display or open_display(
+            devices, options.display, scenario, tell, mirror=options.mirror, quality=options.quality
+        )
+    clock = display.clock if isinstance(display, FilmDisplay) else time.monotonic
+    vest = devices.enter_context(options.wearer.put_on(options.vest, clock, options.enrolment))
+    return Seat(options, display, vest, preferences)
+
+
+def _prepare(stack: contextlib.ExitStack, scenario: Scenario, seat: Seat, *, shown: bool) -> tuple[World, Recorder]:
+    """Makes room for the results, and boards the passengers. That is `shown` only on a display that can."""
+    options, display = seat.options, seat.display
+    tell_if_moved(make_room(options.out, DRILL_FILES))
+    waiter = display if shown and isinstance(display, Waiter) else Unseen()
+    size = int(options.trainee), SPARE if isinstance(display, Supervised) and options.mirror else 0
+    world, recorder = waiter.wait_for(functools.partial(board, stack, scenario, options, size))
+    if options.trainee and seat.is_automatic:
+        note_autopilot(options.out / RECORDING, [0])
+    return world, recorder
 
 
 def _reach(progress: Progress, doing: str, share: float | None) -> None:

@@ -39,3 +39,8 @@ def attempt(part: Callable[[], None], interrupts: Interrupts, out: Path) -> Endi
             return Ending(f"A fault in Musterdeck ended the drill.\n{details}", FAILED)
         return Ending(f"A fault in Musterdeck ended the drill: {fault!r}. The details are in {report}.", FAILED)
     return Ending(interrupts.message, interrupts.status) if interrupts.received() else None
+
+
+def exit_status(ending: Ending | None, interrupts: Interrupts) -> int:
+    """A signal counts even if it came after the drill, as whoever sent it wants a station to close too."""
+    return interrupts.status if interrupts.received() else ending.status if ending else 0

@@ -34,6 +34,7 @@ from vr_app.cli import (
 )
 from vr_app.cli.kernel_cache import room_for_kernels
 from vr_app.cli.terminal import tell
+from vr_app.interrupts import catch_interrupts
 
 _BAD_INPUT = 2
 
@@ -87,9 +88,15 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected on Windows, it has a code page that lacks most of the letters that a name may hold.
         sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        with room_for_kernels():
-            app(prog_name="musterdeck")
-    except InputError as error:
-        tell(f"Error: {error}")
-        sys.exit(_BAD_INPUT)
+    with catch_interrupts(in_background=False) as interrupts:
+        try:
+            with room_for_kernels():
+                app(prog_name="musterdeck")
+        except BaseException as error:
+            # typer takes every signal for Ctrl-C, and a library may turn one into an error of its own.
+            if interrupts.received() and not (isinstance(error, SystemExit) and error.code == 0):
+                sys.exit(interrupts.status)
+            if not isinstance(error, InputError):
+                raise
+            tell(f"Error: {error}")
+            sys.exit(_BAD_INPUT)

@@ -25,8 +25,9 @@ from training.recording.folder import note_autopilot
 from vr_app.cli.terminal import tell, tell_if_moved
 from vr_app.debriefing import debrief_drill
 from vr_app.drill import DRILL_FILES, SPARE, AbandonedError, board, file_attempts, write_up
-from vr_app.ending import UNWRITTEN, attempt
+from vr_app.ending import UNWRITTEN, attempt, exit_status
 from vr_app.interrupts import Interrupts, catch_interrupts
+from vr_app.lost_terminal import outliving_the_terminal
 from vr_app.seat import Options
 from vr_app.team.attending import Attendee, Seen
 from vr_app.team.handout import pack
@@ -56,7 +57,7 @@ class Hosting(NamedTuple):
 def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
     """Gives the program's exit status."""
     _check(scenario, hosting)
-    with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
+    with outliving_the_terminal(), catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
         try:
             attendee = Attendee(stack, options, hosting.voice)
             tell_if_moved(make_room(options.out, (*DRILL_FILES, *INVITATION_FILES.values())))
@@ -88,7 +89,9 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
                     tell(ending.message)
                 host.set_paused(True)  # which silences the guests' vests while the results are written
         finally:
-            stored = attendee.screen.wait_for(functools.partial(write_up, world, recorder, options.out, attendee.shown))
+            with interrupts.held():
+                writing = functools.partial(write_up, world, recorder, options.out, attendee.shown)
+                stored = attendee.screen.wait_for(writing)
         noted = _note_autopilots(host, stored.folder)
         known = _known(host, options)
         print(describe(stored.summary))
@@ -96,8 +99,8 @@ def run_host(scenario: Scenario, options: Options, hosting: Hosting) -> int:
         with contextlib.suppress(KeyboardInterrupt):
             host.finish(pack(stored.folder))
         filed = noted and file_attempts(options, attendee.screen, stored.folder, known)
-    tell(f"The results are in {stored.folder}.")
-    return (ending.status if ending else 0) if stored.as_asked and filed else UNWRITTEN
+        tell(f"The results are in {stored.folder}.")
+    return exit_status(ending, interrupts) if stored.as_asked and filed else UNWRITTEN
 
 
 def _note_autopilots(host: Host, folder: Path) -> bool:

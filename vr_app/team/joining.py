@@ -18,6 +18,7 @@ from vr_app.cli.terminal import progress_bar, tell, tell_if_moved
 from vr_app.drill import DRILL_FILES
 from vr_app.ending import FAILED, Ending, attempt
 from vr_app.interrupts import Interrupts, catch_interrupts
+from vr_app.lost_terminal import outliving_the_terminal
 from vr_app.seat import Options
 from vr_app.team.attending import Attendee, Seen
 from vr_app.team.handout import unpack
@@ -49,7 +50,7 @@ def run_guest(options: Options, joining: Joining) -> int:
             f"--post and --display headset are for trainees, and this is an {invitation.role}'s invitation."
         )
     options = dataclasses.replace(options, trainee=invitation.role == "trainee")
-    with catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
+    with outliving_the_terminal(), catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
         try:
             attendee = Attendee(stack, options, joining.voice)
             guest = attendee.screen.wait_for(functools.partial(_connect, stack, joining))
@@ -63,9 +64,11 @@ def run_guest(options: Options, joining: Joining) -> int:
         ending = Ending(f"{guest.failure} The drill has ended.", FAILED) if guest.failure else ending
         if ending:
             tell(ending.message)
-    visit.store(options.out)
-    if options.enrolment:
-        tell("The host has the recording, and so it is the host that files the attempt.")
+        with interrupts.held():
+            stack.close()
+            visit.store(options.out)
+        if options.enrolment:
+            tell("The host has the recording, and so it is the host that files the attempt.")
     return ending.status if ending else 0
 
 
