@@ -2,24 +2,22 @@
 
 from sim.ship.layout import OUTSIDE, Layout
 from sim.ship.outline import WALL
-from sim.ship.rays import first_edge
+from sim.ship.rays import Vector, first_edge
 from sim.snapshot import Snapshot
 
-_Point = tuple[float, float, float]
 
-
-def clear_share(layout: Layout, snapshot: Snapshot, space: int, start: _Point, end_space: int, end: _Point) -> float:
+def clear_share(layout: Layout, snapshot: Snapshot, space: int, start: Vector, end_space: int, end: Vector) -> float:
     """Follows a line from space to space: 1 if it is clear, 0 if a wall or deck is in the way, less by doors ajar."""
     clear, reached, last_space = _follow(layout, snapshot, space, start, end)
     return clear if reached == 1 and last_space == end_space else 0.0
 
 
-def open_stretch(layout: Layout, snapshot: Snapshot, space: int, start: _Point, end: _Point) -> float:
+def open_stretch(layout: Layout, snapshot: Snapshot, space: int, start: Vector, end: Vector) -> float:
     """The share of a line that comes before the first wall or shut door."""
     return _follow(layout, snapshot, space, start, end)[1]
 
 
-def _follow(layout: Layout, snapshot: Snapshot, space: int, start: _Point, end: _Point) -> tuple[float, float, int]:
+def _follow(layout: Layout, snapshot: Snapshot, space: int, start: Vector, end: Vector) -> tuple[float, float, int]:
     """How clear the doors leave the line, the share of it that can be followed, and the space in which that ends."""
     clear, reached = 1.0, 0.0
     for _ in range(len(layout.openings) + 1):

@@ -12,13 +12,14 @@ from PIL import Image, ImageDraw, ImageFont
 Picture = NDArray[np.uint8]  # (rows, columns, 4): sRGB and alpha, top row first
 
 BACKING, TROUGH, TEXT = (14, 20, 28, 225), (58, 66, 78, 255), (238, 242, 246, 255)
-HIGHLIGHT = 255, 204, 64, 255
+HIGHLIGHT, HINT = (255, 204, 64, 255), (176, 188, 202, 255)
+INK, CLEAR = (*BACKING[:3], 255), (*BACKING[:3], 0)  # for type on a highlight; and nothing, with no fringe
 
 
 def card(
     width: int, height: int, colour: tuple[int, int, int, int] = BACKING
 ) -> tuple[Image.Image, ImageDraw.ImageDraw]:
-    image = Image.new("RGBA", (width, height), (*BACKING[:3], 0))
+    image = Image.new("RGBA", (width, height), CLEAR)
     pen = ImageDraw.Draw(image)
     pen.rounded_rectangle((0, 0, width - 1, height - 1), 16, colour)
     return image, pen

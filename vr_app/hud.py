@@ -13,7 +13,7 @@ from input.comfort import Comfort
 from render.overlay import Overlay
 from sim.snapshot import Conditions, Snapshot
 from vr_app.briefing import equipment_words
-from vr_app.cards import BACKING, TEXT, TROUGH, Picture, card, font, prose_font, shortened
+from vr_app.cards import BACKING, HINT, TEXT, TROUGH, Picture, card, font, prose_font, shortened
 from vr_app.menu.picture import MENU_SIZE
 
 Viewport = tuple[int, int, int, int]
@@ -26,7 +26,6 @@ _BARS = {"Health": 84, "Stamina": 126}  # the row of each one's middle
 _STEPS = 50  # in a bar; the picture is drawn again only when a bar moves by one
 _GOOD, _BAD, _STAMINA = (60, 190, 100, 255), (226, 56, 44, 255), (70, 160, 240, 255)
 _SEA = (36, 92, 150, 255)
-_KIT = (176, 188, 202, 255)
 _NOTICE_LINE, _KIT_LINE, _CORNER = 44, 28, 14  # pixels
 
 
@@ -149,7 +148,7 @@ def _draw_face(alarm: bool, role: str, kit: _Kit, *, leaning: bool) -> Image.Ima
 
 
 def _draw_role(role: str, kit: _Kit) -> Image.Image:
-    width, lines = _GAUGES_SIZE[0], [(role, TEXT), *((words, _KIT) for words in equipment_words(kit))]
+    width, lines = _GAUGES_SIZE[0], [(role, TEXT), *((words, HINT) for words in equipment_words(kit))]
     image, face = Image.new("RGBA", (width, _KIT_LINE * len(lines) + 4), BACKING), prose_font(22)
     pen = ImageDraw.Draw(image)
     pen.line((18, 0, width - 18, 0), TROUGH, 2)

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from input.touch import PADS, STICK, Pad
 from render.overlay import Overlay
-from vr_app.cards import BACKING, HIGHLIGHT, TEXT, Picture, font
+from vr_app.cards import BACKING, CLEAR, HIGHLIGHT, TEXT, Picture, font
 
 _FINER = 3  # times larger that a pad is drawn, to smooth its edges
 
@@ -27,7 +27,7 @@ class PadOverlay:
 @functools.lru_cache(maxsize=2 * len(PADS))
 def _picture(pad: Pad, radius: int, lit: bool) -> Picture:
     radius *= _FINER
-    image = Image.new("RGBA", (2 * radius, 2 * radius), (*BACKING[:3], 0))
+    image = Image.new("RGBA", (2 * radius, 2 * radius), CLEAR)
     pen, middle, ink = ImageDraw.Draw(image), (radius, radius), BACKING if lit else TEXT
     pen.circle(middle, radius - _FINER, (*(HIGHLIGHT if lit else BACKING)[:3], 170), (*TEXT[:3], 170), 2 * _FINER)
     if pad is STICK:

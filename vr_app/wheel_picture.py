@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from input.gestures import GESTURES
 from input.orders import ALARM, WHEEL
-from vr_app.cards import BACKING, HIGHLIGHT, TEXT, Picture, font
+from vr_app.cards import BACKING, CLEAR, HIGHLIGHT, HINT, INK, TEXT, Picture, font
 
 WHEEL_SIZE = 720  # pixels
 
@@ -25,13 +25,12 @@ WORDS = {
 }
 
 _HOLE, _LABELS = 158, 266  # pixels from the middle. Those addressed are seen through the hole.
-_CLEAR, _HINT, _INK = (*BACKING[:3], 0), (176, 188, 202, 255), (*BACKING[:3], 255)
 
 
 @functools.cache
 def wheel_picture(choice: str | None, *, tracked: bool) -> Picture:
     """Under each order is its gesture for a trainee with `tracked` hands, and otherwise its key."""
-    image = Image.new("RGBA", (WHEEL_SIZE, WHEEL_SIZE), _CLEAR)
+    image = Image.new("RGBA", (WHEEL_SIZE, WHEEL_SIZE), CLEAR)
     pen, span = ImageDraw.Draw(image), 360 / len(WHEEL)
     for number, item in enumerate(WHEEL):
         start = (number - 0.5) * span - 90
@@ -39,14 +38,14 @@ def wheel_picture(choice: str | None, *, tracked: bool) -> Picture:
             (1, 1, WHEEL_SIZE - 2, WHEEL_SIZE - 2), start, start + span, HIGHLIGHT if item == choice else BACKING
         )
     for number in range(len(WHEEL)):
-        pen.line((_at(0, 0), _at(number + 0.5, WHEEL_SIZE)), _CLEAR, 5)
-    pen.circle(_at(0, 0), _HOLE, _CLEAR)
+        pen.line((_at(0, 0), _at(number + 0.5, WHEEL_SIZE)), CLEAR, 5)
+    pen.circle(_at(0, 0), _HOLE, CLEAR)
     for number, item in enumerate(WHEEL):
         x, y = _at(number, _LABELS)
         key = "F" if item == ALARM else str(number + 1)
         hint = GESTURES.get(item, "") if tracked else key
-        pen.text((x, y - 12), WORDS[item], _INK if item == choice else TEXT, font(30), anchor="mm")
-        pen.text((x, y + 20), hint, _INK if item == choice else _HINT, font(21), anchor="mm")
+        pen.text((x, y - 12), WORDS[item], INK if item == choice else TEXT, font(30), anchor="mm")
+        pen.text((x, y + 20), hint, INK if item == choice else HINT, font(21), anchor="mm")
     return np.array(image)
 
 

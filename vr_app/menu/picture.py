@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from sim.ship.model import Point
-from vr_app.cards import BACKING, HIGHLIGHT, TEXT, TROUGH, Picture, card, prose_font, wrapped
+from vr_app.cards import HIGHLIGHT, HINT, INK, TEXT, TROUGH, Picture, card, prose_font, wrapped
 
 MENU_SIZE = _WIDTH, _HEIGHT = 960, 800  # pixels
 BODY_LINES = 9
@@ -16,8 +16,7 @@ _MARGIN, _TOP, _LINE, _GAP = 36, 112, 64, 8
 _TEXT_LINE = 52
 _BAR_TOP = _TOP + BODY_LINES * _LINE + 12
 _TYPE, _TITLE_TYPE = 32, 44
-_INK, _ROW, _QUIET = (*BACKING[:3], 255), (34, 43, 56, 255), (176, 188, 202, 255)
-_VALUE = 140, 200, 255, 255
+_ROW, _VALUE = (34, 43, 56, 255), (140, 200, 255, 255)
 
 _Box = tuple[int, int, int, int]
 
@@ -62,10 +61,10 @@ def draw_sheet(sheet: Sheet, lit: int | None) -> Picture:
 
 @functools.lru_cache(maxsize=4)
 def _unlit(sheet: Sheet) -> Image.Image:
-    image, pen = card(*MENU_SIZE, _INK)
+    image, pen = card(*MENU_SIZE, INK)
     title, *rest = wrapped(sheet.title, prose_font(_TITLE_TYPE), _WIDTH - 2 * _MARGIN - 190)
     pen.text((_MARGIN, 54), f"{title}…" if rest else title, TEXT, prose_font(_TITLE_TYPE), anchor="lm")
-    pen.text((_WIDTH - _MARGIN, 58), sheet.folio, _QUIET, prose_font(28), anchor="rm")
+    pen.text((_WIDTH - _MARGIN, 58), sheet.folio, HINT, prose_font(28), anchor="rm")
     pen.line((_MARGIN, _TOP - 14, _WIDTH - _MARGIN, _TOP - 14), TROUGH, 2)
     for number, line in enumerate(sheet.lines):
         pen.text((_MARGIN, _TOP + (number + 0.5) * _TEXT_LINE), line, TEXT, prose_font(_TYPE), anchor="lm")
@@ -80,11 +79,11 @@ def _draw_button(pen: ImageDraw.ImageDraw, sheet: Sheet, number: int, *, lit: bo
     pen.rounded_rectangle(box, 10, HIGHLIGHT if lit else TROUGH if in_bar else _ROW)
     if in_bar:
         label = sheet.bar[number - len(sheet.rows)]
-        pen.text(((left + right) / 2, middle), label, _INK if lit else TEXT, face, anchor="mm")
+        pen.text(((left + right) / 2, middle), label, INK if lit else TEXT, face, anchor="mm")
     else:
         label, value = sheet.rows[number]
-        pen.text((left + 20, middle), label, _INK if lit else TEXT, face, anchor="lm")
-        pen.text((right - 20, middle), value, _INK if lit else _VALUE, face, anchor="rm")
+        pen.text((left + 20, middle), label, INK if lit else TEXT, face, anchor="lm")
+        pen.text((right - 20, middle), value, INK if lit else _VALUE, face, anchor="rm")
 
 
 def _boxes(sheet: Sheet) -> list[_Box]:
