@@ -44,6 +44,7 @@ class Controllers:
             for hand, (_, actions) in sets.items()
         }
         self._buttons = Buttons()
+        self._active = 0  # how many buttons were there at the last reading
         self._vibrators = [xr.HapticActionInfo(fixed[name]) for name in VIBRATORS]
         self._levels = (0.0, 0.0)
         self._grips = {hand: xr.ActionStateGetInfo(fixed[name]) for hand, name in zip(_HANDS, POSES, strict=False)}
@@ -52,16 +53,21 @@ class Controllers:
         try:
             xr.sync_actions(self._session, self._syncs[comfort.hand])
         except xr.SessionNotFocused:
+            self._active = 0
             return Intent()
         queries = self._queries[comfort.hand]
-        self._buttons = buttons = self._buttons.then(
-            _BUTTON_OF.get(name, name)
+        states = {
+            _BUTTON_OF.get(name, name): xr.get_action_state_boolean(self._session, query)
             for name, query in queries.items()
-            if name not in _STICKS and xr.get_action_state_boolean(self._session, query).current_state
-        )
+            if name not in _STICKS
+        }
+        self._buttons = buttons = self._buttons.then(name for name, state in states.items() if state.current_state)
         standard = comfort.bindings.as_standard("controllers", buttons)
         actions = Buttons(*(frozenset(CONTROLLER_BUTTONS.get(name, name) for name in names) for names in standard))
         intent = from_controllers(actions, self._stick(queries["move"]), self._stick(queries["turn"]))
+        before, self._active = self._active, sum(bool(state.is_active) for state in states.values())
+        if self._active < before:
+            intent |= Intent(lost="controller")
         if (button := min(buttons.pressed & CONTROLLER_BUTTONS.keys(), default=None)) is None:
             return intent
         selects = frozenset({Control.SELECT} if "trigger" in buttons.pressed else ())

@@ -40,9 +40,11 @@ class Desk:
         self._down = False
         self._pressed_at: tuple[float, float] | None = None
         self._pads: dict[int, Buttons] = {}
+        self._lost: str | None = None
         self._find_pads()
         glfw.set_joystick_callback(lambda _joystick, _event: self._find_pads())
         glfw.set_key_callback(window, self._on_key)
+        glfw.set_window_focus_callback(window, self._on_focus)
         if not in_headset:
             glfw.set_mouse_button_callback(window, self._on_click)
             glfw.set_cursor_pos_callback(window, self._on_move)
@@ -62,7 +64,8 @@ class Desk:
         self._pressed_at = None
         for joystick in list(self._pads):
             intent |= self._read_pad(joystick, seconds)
-        return intent
+        lost, self._lost = self._lost, None
+        return replace(intent, lost=lost) if lost else intent
 
     def take_mouse(self) -> None:
         if self._cursor is None:
@@ -80,6 +83,11 @@ class Desk:
     def _on_key(self, _window: Any, key: int, _scancode: int, action: int, _modifiers: int) -> None:
         if (name := _KEY_NAMES.get(key)) is not None:
             self._note(name, action)
+
+    def _on_focus(self, _window: Any, focused: int) -> None:
+        """GLFW goes on to release every key."""
+        if self._held and not focused:
+            self._lost = "keyboard"
 
     def _note(self, name: str, action: int) -> None:
         if action == glfw.PRESS:
@@ -109,7 +117,9 @@ class Desk:
         return x - from_x, y - from_y
 
     def _find_pads(self) -> None:
-        present = filter(glfw.joystick_is_gamepad, range(glfw.JOYSTICK_LAST + 1))
+        present = list(filter(glfw.joystick_is_gamepad, range(glfw.JOYSTICK_LAST + 1)))
+        if self._pads.keys() - present:
+            self._lost = "gamepad"
         self._pads = {joystick: self._pads.get(joystick, Buttons()) for joystick in present}
 
     def _read_pad(self, joystick: int, seconds: float) -> Intent:

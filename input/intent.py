@@ -48,6 +48,7 @@ class Intent:
     order: str | None = None  # given by its own key
     reach: float = 0.0  # how far a stick is pushed ahead to aim a teleport, from 0 to 1
     button: tuple[str, str] | None = None  # a device and its button that has just gone down, whatever it is bound to
+    lost: str | None = None  # a device that has just gone, and so only seems to let go of what it held
 
     def __or__(self, other: "Intent") -> "Intent":
         """Two devices at once, which are no faster than one."""
@@ -64,4 +65,5 @@ class Intent:
             self.order or other.order,
             max(self.reach, other.reach),
             self.button or other.button,
+            self.lost or other.lost,
         )

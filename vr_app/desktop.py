@@ -36,8 +36,9 @@ class WindowDisplay:
 
     def begin_frame(self) -> Frame:
         seconds, intent = self._window.read()
-        if self._window.viewport:
-            self._view.resolution.note(seconds, self._window.period)
+        if self._window.viewport is None:
+            return Frame(seconds, intent, attended=False)
+        self._view.resolution.note(seconds, self._window.period)
         desk = self._window.desk
         if (pointer := desk.pointer) is None:
             return Frame(seconds, intent)

@@ -33,7 +33,7 @@ class Frame:
     seconds: float  # since the last frame
     intent: Intent
     head: Tracked | None = None
-    attended: bool = True  # False while the headset is off or showing something else
+    attended: bool = True  # False while nobody can see it: the headset is off or asleep, or the window minimised
     wanted: bool = True  # False if no picture will be made of it
     grips: Grips = (None, None)
     aim: Tracked | None = None  # the main hand's pointing ray

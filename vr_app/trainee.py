@@ -42,6 +42,11 @@ _SENDER = "trainee"
 _FAREWELL = 3.0  # s for which the outcome is shown
 _VESTS_STOPPED = "The instructor has stopped the vests"
 _DETAINED = "You have been detained"
+_LOST = {
+    "controller": "A controller is lost\nWake it, or check its battery",
+    "gamepad": "The gamepad is lost\nConnect it again, or use the keyboard",
+    "keyboard": "Another window has the keyboard\nClick here to get it back",
+}
 _OUTCOMES = {
     PersonState.EXITED: "You are out on the open deck",
     PersonState.MUSTERED: "You have reached the muster station",
@@ -187,6 +192,9 @@ class Trainee:
         if Control.QUIT in intent.controls:
             self.quit_by = "with Esc" if Control.QUIT in frame.intent.controls else "from the menu"
         self.news.age(frame.seconds)
+        if intent.lost:
+            self._locomotion.halt()
+            self.news.tell(_LOST[intent.lost])
         # Stopping is not a toggle, so that someone who jabs at the button in alarm cannot start the vest again.
         if Control.STOP_VEST in intent.controls:
             self._vest.stop()
@@ -206,8 +214,8 @@ class Trainee:
             self._holding = False
             self._feed.set_paused(False)
         self._vest.set_muted(self._held or self._vests_stopped or self.outcome is not None)
-        # The button seems to be let go when the headset is taken off, or a simple controller stops the vest.
-        if self._held or self.outcome or Control.STOP_VEST in intent.controls:
+        # The button seems to be let go when its device or the headset goes, or a simple controller stops the vest.
+        if self._held or self.outcome or intent.lost or Control.STOP_VEST in intent.controls:
             self._doing.cancel()
 
     def _look(self, intent: Intent, frame: Frame, snapshot: Snapshot) -> None:

@@ -40,9 +40,9 @@ line = "LINESTRING (6 2.4, 6 3.6)"
 FIRE = {"at": 2.5, "do": "fire", "deck": "main", "position": [2.5, 4.6], "growth": 1000, "peak_kw": 60}
 
 
-def hall_scenario(folder, heading_deg=0, response=1000, at=(0.6, 0.6), **keys):
-    """The trainee stands 5 m from the exit, and one passenger elsewhere."""
-    trainee = {"deck": "main", "position": [1.0, 3.0], "heading_deg": heading_deg}
+def hall_scenario(folder, heading_deg=0, response=1000, at=(0.6, 0.6), walk=5.0, **keys):
+    """The trainee stands `walk` metres from the exit, and one passenger elsewhere."""
+    trainee = {"deck": "main", "position": [6 - walk, 3.0], "heading_deg": heading_deg}
     passenger = {"name": "one", "deck": "main", "positions": [list(at)], "response": response}
     return write_scenario(folder, HALL, **{"time_limit": 600, "trainee": trainee, "group": [passenger], **keys})
 

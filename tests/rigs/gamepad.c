@@ -1,5 +1,5 @@
 /* Preloaded into a program, this shows GLFW one Xbox 360 pad and no other input device.
- * The pad's events come from the FIFO event0 in the folder GAMEPAD_FOLDER. */
+ * The pad's events come from the FIFO event0 in the folder GAMEPAD_FOLDER, and it is plugged in while that is there. */
 
 #define _GNU_SOURCE
 #include <dirent.h>
@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/inotify.h>
 
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 #define COUNT(array) (sizeof(array) / sizeof(*(array)))
@@ -22,8 +23,16 @@ static const struct input_id XBOX_360 = {.bustype = BUS_USB, .vendor = 0x045e, .
 
 static int pad = -1;
 
+static const char *redirected(const char *path) {
+    return strcmp(path, "/dev/input") == 0 ? getenv("GAMEPAD_FOLDER") : path;
+}
+
 DIR *opendir(const char *path) {
-    return REAL(opendir)(strcmp(path, "/dev/input") == 0 ? getenv("GAMEPAD_FOLDER") : path);
+    return REAL(opendir)(redirected(path));
+}
+
+int inotify_add_watch(int watcher, const char *path, uint32_t changes) {
+    return REAL(inotify_add_watch)(watcher, redirected(path), changes);
 }
 
 int open(const char *path, int flags, ...) {

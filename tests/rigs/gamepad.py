@@ -26,6 +26,7 @@ _STICKS = {"left": (0, 1), "right": (3, 4)}
 class Gamepad:
     def __init__(self, events, environment):
         self._events, self.environment = events, environment
+        self._device = Path(events.name)
 
     def push(self, stick, right, up):
         for code, value in zip(_STICKS[stick], (right, -up), strict=True):
@@ -33,6 +34,13 @@ class Gamepad:
 
     def hold(self, button, down=True):
         self._send(_KEY, _BUTTONS[button], int(down))
+
+    def unplug(self):
+        self._device.with_name("unplugged").hardlink_to(self._device)
+        self._device.unlink()
+
+    def plug_in(self):
+        self._device.hardlink_to(self._device.with_name("unplugged"))
 
     def _send(self, kind, code, value):
         self._events.write(struct.pack("llHHi", 0, 0, kind, code, value))

@@ -11,6 +11,7 @@ import numpy as np
 from tests.rigs.patience import require, wait_for
 
 _CLIENT_MESSAGE, _EVENT_SIZE = 33, 192  # from Xlib.h
+_NORMAL, _ICONIC = 1, 3  # from Xutil.h
 
 
 class Screen:
@@ -36,12 +37,23 @@ class Screen:
 
     def close_window(self, title):
         """Sends what a window manager sends when the close button is clicked."""
+        with self._managing(title) as (xlib, display, window):
+            protocols, delete = (xlib.XInternAtom(display, name, 0) for name in (b"WM_PROTOCOLS", b"WM_DELETE_WINDOW"))
+            event = struct.pack("iLiPLLil", _CLIENT_MESSAGE, 0, 1, 0, window.value, protocols, 32, delete)
+            xlib.XSendEvent(display, window, 0, ctypes.c_long(0), ctypes.create_string_buffer(event, _EVENT_SIZE))
+
+    def minimise(self, title, minimised=True):
+        """Marks the window as a window manager does."""
+        with self._managing(title) as (xlib, display, window):
+            name = ctypes.c_ulong(xlib.XInternAtom(display, b"WM_STATE", 0))
+            state = (ctypes.c_long * 2)(_ICONIC if minimised else _NORMAL, 0)
+            xlib.XChangeProperty(display, window, name, name, 32, 0, state, 2)
+
+    @contextlib.contextmanager
+    def _managing(self, title):
         window, xlib = ctypes.c_ulong(int(self.window(title))), ctypes.CDLL("libX11.so.6")
         xlib.XOpenDisplay.restype = ctypes.c_void_p
-        display = ctypes.c_void_p(xlib.XOpenDisplay(self.name.encode()))
-        protocols, delete = (xlib.XInternAtom(display, name, 0) for name in (b"WM_PROTOCOLS", b"WM_DELETE_WINDOW"))
-        event = struct.pack("iLiPLLil", _CLIENT_MESSAGE, 0, 1, 0, window.value, protocols, 32, delete)
-        xlib.XSendEvent(display, window, 0, ctypes.c_long(0), ctypes.create_string_buffer(event, _EVENT_SIZE))
+        yield xlib, (display := ctypes.c_void_p(xlib.XOpenDisplay(self.name.encode()))), window
         xlib.XCloseDisplay(display)
 
 

@@ -55,9 +55,9 @@ def runtime():
 
 
 @contextlib.contextmanager
-def in_headset(runtime, scenario, *arguments, environment=None):
+def in_headset(runtime, scenario, *arguments, environment=None, program=()):
     environment = runtime.environment | VALIDATION | (environment or {})
-    with drill(scenario, *arguments, environment=environment, python=runtime.python) as run:
+    with drill(scenario, *arguments, environment=environment, python=[*runtime.python, *program]) as run:
         run.until_begun()
         yield run
 
@@ -104,16 +104,20 @@ def test_a_scripted_hand_signals_an_evacuation_and_the_stick_raises_the_alarm(ru
 
     runtime.headset.set("right", position=(0.2, 1.2, -0.3))
     tuning = only(order_evacuate={"far_chance": 1, "compliance_chance": 1})
-    scenario = hall_scenario(tmp_path, response=1000, alarm="manual", behaviour="full", tuning=tuning)
+    scenario = hall_scenario(tmp_path, response=1000, walk=1, alarm="manual", behaviour="full", tuning=tuning)
     with in_headset(runtime, scenario, "--vest", "off") as run:
         run.until(lambda: eyes_with_gauges(runtime), "the first picture")
         runtime.headset.set("right", squeeze=(1, 1), position=(0.2, 2.0, -0.1))
         run.until(lambda: lit("evacuate"), "the gesture on the wheel")
         runtime.headset.set("right", squeeze=(0, 0), position=(0.2, 2.0, -0.1))
         run.until(lambda: lit(None), "the wheel to close")
-        assert not alarm_badge(runtime.monitor.picture()).any()
         runtime.headset.set("right", squeeze=(1, 1), stick=(-0.64, 0.77))
         run.until(lambda: lit("alarm"), "the alarm on the wheel")
+        runtime.headset.set("right", active=False)
+        run.until(lambda: lit(None), "the lost controller's wheel to close")
+        runtime.headset.set("right", active=True)
+        run.until(lambda: lit("alarm"), "the wheel again")
+        assert not alarm_badge(runtime.monitor.picture()).any(), "losing the controller is not letting go"
         runtime.headset.set("right", squeeze=(0, 0), stick=(0, 0))
         run.until(lambda: alarm_badge(runtime.monitor.picture()).any(), "the alarm")
         runtime.headset.set("left", stick=(0, 1))
@@ -142,7 +146,7 @@ def test_a_left_hander_points_at_the_menu_and_then_teleports_out(runtime, tmp_pa
     (data_folder / "settings.toml").write_text('hand = "left"\nmovement = "teleport"\n')
     runtime.headset.set("head", position=(0.0, 1.6, 0.0))
     runtime.headset.set("right", position=(0.0, 1.4, -0.45))
-    with in_headset(runtime, hall_scenario(tmp_path), "--vest", "off") as run:
+    with in_headset(runtime, hall_scenario(tmp_path), "--no-mirror", "--vest", "off") as run:
         run.until(lambda: eyes_with_gauges(runtime), "the gauges on the right wrist")
         runtime.headset.set("right", b=True)
         point(1.745)
@@ -171,11 +175,11 @@ def test_a_left_hander_points_at_the_menu_and_then_teleports_out(runtime, tmp_pa
 
 
 def test_the_drill_waits_while_another_application_has_the_headset_and_a_gamepad_works_in_it(runtime, tmp_path):
-    scenario = hall_scenario(tmp_path, event=[FIRE])
+    scenario = hall_scenario(tmp_path, walk=1, event=[FIRE | {"at": 0, "position": [4.5, 4.6]}])
     with (
         vest_wire() as wire,
         gamepad(tmp_path / "pad") as pad,
-        in_headset(runtime, scenario, "--heat", "--vest", wire.spec, environment=pad.environment) as run,
+        in_headset(runtime, scenario, "--no-mirror", "--heat", "--vest", wire.spec, environment=pad.environment) as run,
     ):
         run.until(wire.is_warm, "heat on the vest")
         command, environment = [*runtime.python, "-c", OTHER_APPLICATION], os.environ | runtime.environment | VALIDATION
@@ -219,11 +223,19 @@ def test_with_no_vest_the_controllers_vibrate_until_their_stop_button_is_pressed
     assert "VALID_ERROR" not in run.said
 
 
-def test_a_killed_runtime_ends_the_drill_with_results_and_a_silent_vest(runtime, tmp_path):
-    scenario = hall_scenario(tmp_path, event=[FIRE])
-    with vest_wire() as wire, in_headset(runtime, scenario, "--no-mirror", "--heat", "--vest", wire.spec) as run:
+def test_a_sleeping_headset_silences_the_vest_and_a_killed_runtime_ends_the_drill_with_results(runtime, tmp_path):
+    scenario, sleepy = hall_scenario(tmp_path, event=[FIRE | {"at": 0}]), ("-m", "tests.rigs.sleepy", tmp_path)
+    with (
+        vest_wire() as wire,
+        in_headset(runtime, scenario, "--no-mirror", "--heat", "--vest", wire.spec, program=sleepy) as run,
+    ):
         run.until(wire.is_warm, "heat on the vest")
         assert not runtime.monitor.window("Musterdeck")
+        for sleep in ("absent", "dark", "stopped"):
+            (tmp_path / sleep).touch()
+            run.until(wire.is_stopped, f"silence while {sleep}")
+            (tmp_path / sleep).unlink()
+            run.until(wire.is_warm, f"heat after being {sleep}")
         runtime.service.kill()
         assert run.status() == 1, run.said
     assert "The headset was lost: its OpenXR runtime stopped." in run.said

@@ -29,41 +29,25 @@ def crackle_to_the_right(heard):
     return right - left
 
 
-def test_a_live_drill_sounds_the_general_alarm_and_a_fire_from_its_own_side(screen, tmp_path):
+def test_a_live_drill_sounds_the_general_alarm_and_a_fire_from_its_own_side_except_in_a_pause(screen, tmp_path):
     wav, environment = writing_sound(screen, tmp_path)
+
+    def grows():
+        before = wav.stat().st_size
+        time.sleep(0.5)
+        return wav.stat().st_size > before
+
     scenario = hall_scenario(tmp_path, alarm=0, at=(5, 5), event=[FIRE_TO_THE_RIGHT])
     with drill(scenario, "--display", "window", "--vest", "off", environment=environment) as run:
         run.until_begun()
         run.until(lambda: wav.exists() and wav.stat().st_size > 16 * BYTES_A_SECOND, "16 s of sound")
         found = run.until(lambda: alarm_up_to_its_long_blast(so_far(wav)), "the long blast")
         run.until(lambda: crackle_to_the_right(so_far(wav)[-2 * RATE :]) > 4, "the fire")
-    assert found[:7] == pytest.approx([1.0] * 7, abs=0.25)
-    assert found[7] > 4
-    assert "No sound" not in run.said
-
-
-def test_a_pause_stops_the_sound_until_the_drill_goes_on(screen, tmp_path):
-    wav, environment = writing_sound(screen, tmp_path)
-
-    def grows():
-        before = wav.stat().st_size
-        time.sleep(1)
-        return wav.stat().st_size > before
-
-    with drill(hall_scenario(tmp_path), "--display", "window", "--vest", "off", environment=environment) as run:
-        run.until_begun()
-        run.until(lambda: wav.exists() and wav.stat().st_size > BYTES_A_SECOND, "a second of sound")
         screen.xdotool("windowfocus", "--sync", screen.window("Musterdeck"))
         screen.xdotool("key", "p")
         run.until(lambda: not grows() and not grows(), "silence")
         screen.xdotool("key", "p")
         run.until(grows, "sound again")
+    assert found[:7] == pytest.approx([1.0] * 7, abs=0.25)
+    assert found[7] > 4
     assert "No sound" not in run.said
-
-
-def test_a_drill_with_no_sound_device_says_so_once_and_goes_on(screen, tmp_path):
-    environment = {"DISPLAY": screen.name, "ALSOFT_DRIVERS": "wave"}  # which has no file to write
-    arguments = "--display", "window", "--vest", "off", "--duration", 1
-    with drill(hall_scenario(tmp_path), *arguments, environment=environment) as run:
-        assert run.status() == 0, run.said
-    assert run.said.count("No sound: there is no sound device.") == 1

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.rigs.drill import drill, hall_scenario
+from tests.rigs.drill import HALL, drill, hall_scenario
 from tests.support import ROOT
 
 
@@ -29,7 +29,7 @@ def test_the_simulation_loads_where_neither_the_program_nor_the_home_can_be_writ
         shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
     for folder in {source.parent for source in (tmp_path / "sim").rglob("*.py")}:
         (folder / "__pycache__").touch()
-    (ship := tmp_path / "ship.toml").write_bytes((ROOT / "assets/ships/ferry.toml").read_bytes())
+    (ship := tmp_path / "ship.toml").write_text(HALL)
     environment = os.environ | no_home | {"NUMBA_CACHE_DIR": "", "PYTHONPATH": str(ROOT)}
     command = [sys.executable, "-m", "vr_app", "check", ship]
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)

@@ -106,10 +106,11 @@ def test_an_order_from_the_wheel_is_obeyed_and_the_trainee_told_by_how_many(in_c
     assert play.hud.wheel is None
 
 
-def test_taking_the_headset_off_with_the_wheel_open_gives_no_order(in_company):
+@pytest.mark.parametrize("mishap", [{"attended": False}, {"lost": "controller"}, {"lost": "keyboard"}], ids=str)
+def test_losing_the_headset_or_the_device_with_the_wheel_open_gives_no_order(in_company, mishap):
     play = in_company()
     play(1, choosing=Choosing(stick=(0.87, -0.5)))
-    play(1, attended=False)
+    play(1, **mishap)
     assert (play(10).people.stance == Stance.STANDING).all()
     assert not play.captions
 

@@ -41,6 +41,10 @@ _SIDES = "left", "right"
 _GRASP = 0.85  # the curl of a hand that points or holds the torch
 _NOTICE_SIZE = 1024, 256
 _PROMPT_DROP, _CAPTION_DROP = 0.15, 0.3  # m
+_LOSSES = {
+    **dict.fromkeys((xr.InstanceLostError, xr.SessionLostError, xr.RuntimeFailureError), "its OpenXR runtime stopped"),
+    xr.SessionLossPending: "it has been disconnected",
+}
 
 
 class HeadsetDisplay:
@@ -95,7 +99,8 @@ class HeadsetDisplay:
             if not self._in_menu or Control.RECENTRE in intent.controls:
                 self._menu.put_away()
             cursor = self._menu.point(head, aim) if self._in_menu and head is not None else None
-            return Frame(seconds, intent, head, self._session.focused, grips=self._grips, aim=aim, cursor=cursor)
+            seen = self._session.focused and self._session.shows and head is not None
+            return Frame(seconds, intent, head, seen, grips=self._grips, aim=aim, cursor=cursor)
 
     def show(self, scene: Scene, body: Body, hud: Hud) -> None:
         self._comfort, self._in_menu = hud.comfort, hud.menu is not None
@@ -184,8 +189,7 @@ def _losable() -> Iterator[None]:
     try:
         yield
     except xr.XrException as error:
-        gone = isinstance(error, xr.InstanceLostError | xr.SessionLostError | xr.RuntimeFailureError)
-        raise LostError(f"The headset was lost: {'its OpenXR runtime stopped' if gone else explain(error)}.") from error
+        raise LostError(f"The headset was lost: {_LOSSES.get(type(error)) or explain(error)}.") from error
 
 
 def _frustum(fov: Any) -> Frustum:

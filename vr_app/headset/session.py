@@ -44,6 +44,11 @@ class Session:
         """Whether the headset is being worn, with no menu of the runtime's in front."""
         return self._worn and bool(self._state == xr.SessionState.FOCUSED)
 
+    @property
+    def shows(self) -> bool:
+        """Whether the frame that has begun will be seen. A headset may turn its screens off and keep the focus."""
+        return self._frame is not None and bool(self._frame.should_render)
+
     def was_recentred(self) -> bool:
         """True for the one frame in which the runtime's own recentring takes effect."""
         if self._recentring_at is None or self._frame.predicted_display_time < self._recentring_at:
@@ -71,7 +76,7 @@ class Session:
 
     def locate_eyes(self) -> Sequence[Any]:
         """The two views to draw, or none if nothing would be seen."""
-        if self._frame is None or not self._frame.should_render:
+        if not self.shows:
             return ()
         when = xr.ViewLocateInfo(_STEREO, self._frame.predicted_display_time, self.play_space)
         state, eyes = xr.locate_views(self.handle, when)
