@@ -17,6 +17,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 if sys.version_info < (3, 11):  # noqa: UP036
@@ -57,6 +58,22 @@ _WITHOUT_GRAPHICS = (
 )
 _INTERRUPTED = 130
 
+_LINTERS = {
+    "ruff check": ["-m", "ruff", "check"],
+    "ruff format": ["-m", "ruff", "format", "--check"],
+    "mypy": ["-m", "mypy"],
+    "mypy for Windows": ["-m", "mypy", "--platform", "win32", "--cache-dir", ".mypy_cache/win32"],
+    "lint-imports": ["-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
+}
+_COMPILE_KERNELS = """
+from sim.scenario.file import load_scenario
+from sim.world import World
+with World(load_scenario("cabin-fire"), avatars=1) as world:
+    world.run(1)
+"""
+# A file's tests stay together, as they share rigs. `-n0` among the arguments runs them all in one process.
+_IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder")
+
 
 def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
@@ -80,26 +97,23 @@ def _belongs_to_a_drill(word: str) -> bool:
 
 def _test(arguments: list[str]) -> int:
     """Runs every check, even after one has failed."""
-    checks = {
-        "ruff check": [_PYTHON, "-m", "ruff", "check"],
-        "ruff format": [_PYTHON, "-m", "ruff", "format", "--check"],
-        "mypy": [_PYTHON, "-m", "mypy"],
-        "mypy for Windows": [_PYTHON, "-m", "mypy", "--platform", "win32", "--cache-dir", ".mypy_cache/win32"],
-        "lint-imports": [_PYTHON, "-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
-    }
-    failed = []
-    for name, command in checks.items():
-        _tell(f"== {name}")
-        if subprocess.call(command, cwd=_ROOT):
-            failed.append(name)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start Python some hundreds of times
+    with ThreadPoolExecutor() as beside:  # or else every worker would compile them. The tests report any fault
+        beside.submit(_succeeds, [_PYTHON, "-I", "-c", _COMPILE_KERNELS])
+        failed = [name for name in _LINTERS if not _lint(name)]
     _tell("== pytest")
     if Path.cwd() != _ROOT and not any(os.access(word.partition("::")[0], os.F_OK) for word in arguments):
         arguments = [*arguments, str(_ROOT / "tests")]
-    status = _wait_for([_PYTHON, "-P", "-m", "pytest", "-c", str(_ROOT / "pyproject.toml"), *arguments])
+    status = _wait_for([_PYTHON, "-P", "-m", "pytest", "-c", str(_ROOT / "pyproject.toml"), *_IN_PARALLEL, *arguments])
     if status:
         failed.append("pytest")
     _tell(f"Failed: {', '.join(failed)}." if failed else "All checks passed.")
     return status or int(bool(failed))
+
+
+def _lint(name: str) -> bool:
+    _tell(f"== {name}")
+    return subprocess.call([_PYTHON, *_LINTERS[name]], cwd=_ROOT) == 0
 
 
 def _hand_over(command: list[str]) -> int:

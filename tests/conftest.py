@@ -1,5 +1,12 @@
 import pytest
 
+QUICK_FOLDERS = "files", "firmware", "haptics", "input", "net", "sim"
+
+
+def pytest_collection_modifyitems(items):
+    """The quick files come last, so that parallel workers finish together."""
+    items.sort(key=lambda item: item.nodeid.startswith(tuple(f"tests/{folder}/" for folder in QUICK_FOLDERS)))
+
 
 @pytest.fixture(autouse=True)
 def data_folder(tmp_path_factory, monkeypatch):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import site
 import subprocess
 import sys
@@ -23,6 +24,13 @@ def succeed(*command, cwd):
     done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=900, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def lend_kernels(installed):
+    """Saves a minute of compiling. They are stamped with their source, so they serve only if it is the same."""
+    for compiled in ROOT.glob("sim/**/__pycache__/*.nb[ic]"):
+        (folder := installed / compiled.parent.relative_to(ROOT)).mkdir(parents=True, exist_ok=True)
+        shutil.copy(compiled, folder)
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +62,9 @@ def test_the_installed_wheel_runs_the_shipped_drill(wheel, tmp_path):
     python = scripts / Path(sys.executable).name
     succeed(sys.executable, "-m", "pip", "--python", python, "install", "--no-index", "--no-deps", wheel, cwd=tmp_path)
     # A .pth file lends the libraries, but not the editable install, as the .pth files beside them are not read.
-    (next(home.rglob("site-packages")) / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    installed = next(home.rglob("site-packages"))
+    (installed / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    lend_kernels(installed)
 
     script = f"import json, sys; print(json.dumps([sys.path, [__import__(name).__file__ for name in {PACKAGES}]]))"
     search_path, origins = json.loads(succeed(python, "-I", "-c", script, cwd=tmp_path))
