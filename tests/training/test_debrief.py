@@ -19,6 +19,7 @@ from training.bots.rehearsal import rehearse
 from training.debrief.names import DEBRIEF_FILES
 from training.debrief.writing import write_debrief
 from training.recording import Recorder, open_recording
+from training.recording.folder import read_manifest
 from vr_app.debriefing import debrief_drill
 
 MARKUP = "<img src=x onerror=\"document.title='ran'\"></td></svg><script>document.title='ran'</script> Ø 船 $x$"
@@ -202,6 +203,7 @@ def test_a_drill_ends_with_a_debrief_that_the_command_writes_again(tmp_path):
     flags = "--display", "none", "--vest", "off", "--quality", "low", "--duration", 0.5
     with drill(hall_scenario(tmp_path), *flags) as run:
         assert run.status() == 0, run.said
+    assert read_manifest(run.out / "recording").autopilot == [0]
     first = data(run.out)
     assert first["summary"] == run.summary
     for name in DEBRIEF_FILES:

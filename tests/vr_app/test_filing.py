@@ -8,12 +8,15 @@ from dataclasses import replace
 import pytest
 
 from haptics.profile import Profile, Zone, profile_path, save_profile
+from net.guest import Guest
+from net.invitation import read_invitation
 from sim.scenario.file import read_scenario
 from sim.world import World
 from tests.rigs.drill import drill, hall_scenario
 from tests.rigs.team import parties
 from tests.rigs.wire import vest_wire
 from tests.support import ROOT, musterdeck
+from tests.training.records.commands import records
 from training.recording import Recorder, open_recording
 from training.recording.folder import note_autopilot
 from training.records.export.xapi import statements
@@ -21,7 +24,6 @@ from training.records.filing import file_afterwards
 from training.records.history.drill_log import write_drill_log
 from training.records.history.progress import progress_of
 from training.records.model import Person, Role
-from training.records.sign_in.accounts import set_password, sign_in
 from training.records.store import open_store
 from vr_app.cli.wearer import Wearer
 from vr_app.enrolment import Enrolment
@@ -39,15 +41,11 @@ def store(tmp_path):
         yield opened
 
 
-def run_drill(folder, *arguments):
-    with drill(hall_scenario(folder), *QUICK, *arguments) as run:
-        assert run.status() == 0, run.said
-    return run.out
-
-
 def test_each_drill_is_filed_once_with_its_debrief_and_recording(store, tmp_path):
-    out = run_drill(tmp_path, "--trainee", "007", "--store", store.folder, "--seed", 9)
-    (attempt,) = store.attempts.all()
+    scenario = hall_scenario(tmp_path)
+    with drill(scenario, *QUICK, "--trainee", "007", "--store", store.folder, "--seed", 9) as run:
+        assert run.status() == 0, run.said
+    out, (attempt,) = run.out, store.attempts.all()
     assert (attempt.person, attempt.seed, len(attempt.scenario_hash)) == ("007", 9, 64)
     assert attempt.version[0].isdigit()
     assert "played by the autopilot" in attempt.title
@@ -56,14 +54,15 @@ def test_each_drill_is_filed_once_with_its_debrief_and_recording(store, tmp_path
     assert open_recording(tmp_path / "fetched").duration == 1
 
     copy = shutil.copytree(out, tmp_path / "copy")
-    again = musterdeck("records", "add", copy, "--trainee", "008", "--store", store.folder)
+    again = records("add", copy, "--trainee", "008", "--store", store.folder)
     assert "Already filed for Trainee One" in again.stderr
     assert store.attempts.all() == [attempt]
 
-    run_drill(tmp_path, "--seed", 9)
-    assert musterdeck("records", "add", out, "--trainee", "007", "--store", store.folder).returncode == 0
+    with World(read_scenario(scenario, 9), avatars=1) as world, Recorder(world, second := tmp_path / "second"):
+        world.run(1)
+    assert records("add", second, "--trainee", "007", "--store", store.folder).returncode == 0
     assert [each.scenario_hash for each in store.attempts.all("007")] == 2 * [attempt.scenario_hash]
-    assert [each.autopilot for each in store.attempts.all("007")] == [True, True]
+    assert [each.autopilot for each in store.attempts.all("007")] == [True, False]
 
     said, files = [], sorted(out.rglob("*"))
     store.close()
@@ -102,42 +101,17 @@ def test_a_host_files_itself_and_the_guests_whom_it_knows_by_name(store, tmp_pat
     with parties(tmp_path) as start:
         flags = "--vest", "off", "--quality", "low"
         own = "--trainee", "007", "--store", store.folder
-        host = start("host", hall_scenario(tmp_path, alarm=500), *flags, *own, "--wait-for", 2, "--duration", 4)
-        start("join", host.invitation(), *flags, "--autopilot", "--trainee", "008", "--store", store.folder)
-        start("join", host.invitation(), *flags, "--name", "Visitor")
-        assert host.status() == 0, host.said
+        host = start("host", hall_scenario(tmp_path, alarm=500), *flags, *own, "--wait-for", 2, "--duration", 2)
+        guest = start("join", host.invitation(), *flags, "--autopilot", "--trainee", "008", "--store", store.folder)
+        guest.hears("The drill has not started yet.")
+        with Guest(read_invitation(str(host.invitation())), "Visitor"):
+            assert host.status() == 0, host.said
     log = open_recording(host.out).log()
     filed = {each.person: log.name_of(each.avatar) for each in store.attempts.all()}
     assert filed == {"007": "Trainee One", "008": "Trainee Two"}
     assert [each.autopilot for each in store.attempts.all()] == [True, True]
     assert '"Visitor" matches no one person' in host.said
     assert "Trainee Two" not in str(store.attempts.details(store.attempts.all("007")[0].id))
-
-
-def test_a_host_that_requires_a_sign_in_files_a_guest_as_who_they_proved_to_be(store, tmp_path):
-    set_password(store, "i1", "instructor-word")
-    sign_in(store, "i1", "instructor-word")
-    set_password(store, "008", "trainee-word")
-    store.people.put([ONE._replace(name=TWO.name)])
-    with parties(tmp_path) as start:
-        flags = "--require-sign-in", "--user", "i1", "--store", store.folder, "--wait-for", 1, "--duration", 2
-        host = start("host", hall_scenario(tmp_path), *flags, environment={"MUSTERDECK_PASSWORD": "instructor-word"})
-
-        def join(password, *arguments, role="trainee"):
-            environment = {"MUSTERDECK_PASSWORD": password}
-            return start("join", host.invitation(role), "--vest", "off", *arguments, environment=environment)
-
-        refused = {
-            "requires a sign-in": join("", "--name", "007"),
-            "password is wrong": join("trainee-word", "--sign-in", "007"),
-            "is an instructor's": join("trainee-word", "--sign-in", "008", role="instructor"),
-        }
-        for words, guest in refused.items():
-            assert (guest.status(), words in guest.said) == (2, True), guest.said
-        join("trainee-word", "--sign-in", "008", "--name", "007", "--quality", "low")
-        assert host.status() == 0, host.said
-    assert [each.person for each in store.attempts.all()] == ["008"]
-    assert "trainee-word" not in host.said
 
 
 def test_comfort_settings_follow_the_person_and_the_picture_quality_the_computer(store):

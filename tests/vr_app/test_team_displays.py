@@ -47,7 +47,8 @@ def test_a_host_gives_out_a_post_in_the_lobby_starts_the_drill_and_ends_it_for_a
 
 def test_a_guest_in_a_headset_walks_out_with_a_hand_up_and_is_handed_the_debrief(tmp_path):
     with monado() as runtime, parties(tmp_path, runtime.python) as start:
-        host = start("host", hall_scenario(tmp_path, response=0), "--wait-for", 1)
+        near_the_exit = {"deck": "main", "position": [4.0, 3.0], "heading_deg": 0}
+        host = start("host", hall_scenario(tmp_path, response=0, at=(5, 2), trainee=near_the_exit), "--wait-for", 1)
         flags = "--display", "headset", "--vest", "virtual", "--quality", "low"
         guest = start("join", host.invitation(), *flags, environment=runtime.environment)
         guest.hears("has begun in the headset")

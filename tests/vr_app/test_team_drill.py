@@ -21,6 +21,9 @@ from tests.rigs.wire import vest_wire
 from tests.support import musterdeck
 from training.recording import open_recording
 
+LOW = "--quality", "low"
+SCREEN = 1000, 640
+
 
 @pytest.fixture
 def start(tmp_path):
@@ -36,18 +39,13 @@ def recorded_seconds(folder):
         return 0
 
 
-def set_speed(instructor, speed):
-    instructor.click("##Speed")
-    instructor.click(instructor.sees(f"{speed}##"))
-
-
 def counts(summary):
     return [summary[key] for key in ("people", "evacuated", "dead", "remaining", "exits")]
 
 
 def test_three_guests_and_a_second_instructor_go_through_a_lesson_to_one_debrief(start, tmp_path):
     host = start("host", "night-cabin-fire", "--wait-for", 99, "--duration", 70)
-    invitation, bot = host.invitation(), ("--autopilot", "--vest", "virtual", "--quality", "low")
+    invitation, bot = host.invitation(), ("--autopilot", "--vest", "virtual", *LOW)
     mid, forward = ("--name", "Mid", "--post", "mid cabins"), ("--name", "Forward", "--post", "forward cabins")
     guests = {"Mid": start("join", invitation, *mid, *bot), "Forward": start("join", invitation, *forward, *bot)}
 
@@ -56,12 +54,16 @@ def test_three_guests_and_a_second_instructor_go_through_a_lesson_to_one_debrief
     assert "invitation" in stranger.said.splitlines()[-1]
     assert not stranger.out.exists()
 
-    second = "join", host.invitation("instructor"), "--name", "Second", "--quality", "low"
-    with xvfb(tmp_path / "screen", (1280, 720)) as screen, station(screen, tmp_path, *second) as instructor:
+    second = "join", host.invitation("instructor"), "--name", "Second", *LOW
+    with xvfb(tmp_path / "screen", SCREEN) as screen, station(screen, tmp_path, *second) as instructor:
         instructor.sees("Mid"), instructor.sees("Forward")
+        with Guest(read_invitation(str(host.invitation("instructor")))) as timekeeper:
+            timekeeper.set_speed(0.05)  # so that the drill outlasts the comings and goings on any computer
+            wait_for(lambda: timekeeper.lobby.speed < 1, "the slow speed")
         instructor.click("Start the drill")
-        set_speed(instructor, "0.5x")
         instructor.click("Plan")
+        window = screen.window("Musterdeck")
+        screen.xdotool("windowsize", window, 160, 120)  # or drawing it takes the processors from the guests
         guests["Forward"].hears("has begun")
         guests["Late"] = start("join", invitation, "--name", "Late", *bot)
 
@@ -77,7 +79,10 @@ def test_three_guests_and_a_second_instructor_go_through_a_lesson_to_one_debrief
 
         for guest in guests.values():
             guest.hears("has begun")
-        set_speed(instructor, "8x")
+        screen.xdotool("windowsize", window, *SCREEN)
+        instructor.wait_frames(3)
+        instructor.click("##Speed")
+        instructor.click(instructor.sees("8x##"))
         assert host.status() == 0, host.said
         assert instructor.status() == 0, instructor.said
 
@@ -103,7 +108,7 @@ def test_when_the_host_dies_a_guest_says_so_its_vest_stops_and_the_recording_ope
     fire = FIRE | {"at": 0, "position": [1.6, 4.2], "peak_kw": 30}
     host = start("host", hall_scenario(tmp_path, event=[fire], alarm="manual"), "--wait-for", 1)
     with vest_wire() as wire:
-        guest = start("join", host.invitation(), "--name", "Survivor", "--vest", wire.spec, "--heat")
+        guest = start("join", host.invitation(), "--name", "Survivor", "--vest", wire.spec, "--heat", *LOW)
         guest.until(wire.is_warm, "the fire's warmth", timeout=600)
         wait_for(lambda: recorded_seconds(host.out) > 2, "some of the recording on the disk")
         host.process.kill()
@@ -119,7 +124,7 @@ def test_when_the_host_dies_a_guest_says_so_its_vest_stops_and_the_recording_ope
 def test_a_guest_who_leaves_early_keeps_what_it_saw_and_ctrl_c_at_the_host_gives_the_rest_the_debrief(start, tmp_path):
     host = start("host", hall_scenario(tmp_path, response=0))
     observer = start("join", host.invitation("observer"))
-    guest = start("join", host.invitation(), "--autopilot", "--vest", "virtual", "--duration", 1.5)
+    guest = start("join", host.invitation(), "--autopilot", "--vest", "virtual", "--duration", 1.5, *LOW)
     assert guest.status() == 0, guest.said
     assert (guest.summary["display"], guest.summary["guest"]["complete"]) == ("none", False)
     assert guest.summary["frames"] > 0

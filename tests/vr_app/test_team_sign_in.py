@@ -4,7 +4,9 @@ import pytest
 
 from net import wire
 from net.credentials import pack_credentials
+from net.guest import Guest
 from net.host import SignInError
+from net.invitation import read_invitation
 from tests.rigs.drill import hall_scenario
 from tests.rigs.slapd import INSTRUCTORS, PEOPLE, password_of, slapd
 from tests.rigs.team import parties
@@ -43,15 +45,18 @@ def test_guests_sign_in_and_are_filed_as_who_they_proved_to_be(store, tmp_path):
             return start(command, subject, *PLAIN, *arguments, environment={"MUSTERDECK_PASSWORD": password})
 
         demand = "--require-sign-in", "--store", store.folder, "--user", "i1"
-        host = run("host", hall_scenario(tmp_path, alarm=500), *demand, "--wait-for", 2, "--duration", 4)
+        host = run("host", hall_scenario(tmp_path, alarm=500), *demand, "--wait-for", 2, "--duration", 1)
+        nameless = run("join", host.invitation(), "--name", "007")
+        assert (nameless.status(), "requires a sign-in" in nameless.said) == (2, True), nameless.said
         killed = run("join", host.invitation(), "--user", "007", "--name", "Instructor")
         killed.hears("You have joined, Directory Trainee,")
         killed.process.kill()
         wrong = run("join", host.invitation(), "--user", "007", "--name", "Instructor", password="not the one")
         assert (wrong.status(), "The id or the password is wrong" in wrong.said) == (2, True), wrong.said
-        run("join", host.invitation(), "--user", "007").hears("You are back, Directory Trainee,")
-        run("join", host.invitation(), "--sign-in", "cadet1", password=password_of("cadet1"))
-        assert host.status() == 0, host.said
+        with Guest(read_invitation(str(host.invitation())), sign_in=pack_credentials("007", PASSWORD)) as again:
+            assert (again.welcome.rejoined, again.name) == (True, "Directory Trainee")
+            run("join", host.invitation(), "--sign-in", "cadet1", password=password_of("cadet1"))
+            assert host.status() == 0, host.said
     log = open_recording(host.out).log()
     filed = {each.person: log.name_of(each.avatar) for each in store.attempts.all()}
     assert filed == {"007": "Directory Trainee", "Cadet1": "Directory Trainee 2"}
