@@ -32,7 +32,7 @@ static void send_something(void) {
         return;
     }
     for (int at = 0; at < 13; at++) payload[at] = at == 0 && below(4) ? below(7) : below(256);
-    Kind kind = below(4) ? HELLO + below(4) : below(16);
+    Kind kind = below(4) ? HELLO + below(4) : below(below(8) ? 16 : 256); /* the high bits spoil the version */
     if (kind == HELLO && below(20)) {
         length = 4;
         payload[0] = 1, payload[1] = 40, payload[2] = 4, payload[3] = 6;

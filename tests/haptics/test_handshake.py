@@ -1,15 +1,31 @@
 """A Vest and the far end of its link, joined in memory and stepped in simulated time."""
 
+import random
 from dataclasses import replace
 
 import pytest
 
 from haptics.layout import open_layout
 from haptics.mixer import Cue
-from haptics.protocol import Fault, Hello, Impact, Motors, Rearm, Stop, Thermal, TripTest
+from haptics.protocol import (
+    Decoder,
+    Encoder,
+    Fault,
+    Hello,
+    Impact,
+    Motors,
+    Pong,
+    Rearm,
+    Stop,
+    Telemetry,
+    Thermal,
+    TripTest,
+    Welcome,
+)
 from haptics.sensation import find_sensation
 from haptics.vest import Vest
 from tests.haptics.far_end import demand, is_active
+from tests.haptics.frames import spoilt_frame
 from tests.rigs.vest_end import WELCOME, WELL, VestEnd
 
 
@@ -87,6 +103,28 @@ def test_telemetry_that_shows_a_fault_leaves_only_vibration_and_is_reported_once
     assert loop.kinds_allowed() == {Motors}
     assert problem in loop.vest.status.problem
     assert loop.notices == [loop.vest.status.problem]
+
+
+def test_whatever_a_vest_says_it_gets_heat_only_while_its_last_words_vouch_for_it():
+    heated = []
+    for chance in map(random.Random, range(30)):
+        loop, encoder, listener, said = Loop(), Encoder(), Decoder(), [WELCOME, WELL]
+        loop.welcome = loop.telemetry = None
+        with loop.vest:
+            for answer in (WELL, WELCOME, Pong(1)) * 15:
+                frame = encoder.encode(answer)
+                frame = spoilt_frame(frame, chance) if chance.random() < 0.4 else frame
+                loop.exchange.incoming(frame)
+                said += listener.feed(frame)
+                welcomes, reports = ([each for each in said if isinstance(each, kind)] for kind in (Welcome, Telemetry))
+                readings = [degrees for each in reports for degrees in each.temperatures if degrees is not None]
+                heard = loop.run(0.02, loop.ask_for_everything)
+                heated.append(any(is_active(each) and not isinstance(each, Motors) for each in heard))
+                if heated[-1]:
+                    assert replace(welcomes[-1], firmware=(1, 0), watchdog_reset=False) == WELCOME
+                    assert (reports[-1].faults & 63, None in reports[-1].temperatures) == (0, False)
+                    assert 15 < min(readings) <= max(readings) < 42
+    assert 100 < sum(heated) < len(heated) - 100
 
 
 def test_a_trip_that_was_asked_for_stops_the_heat_but_is_no_news_and_a_real_one_still_is(loop):

@@ -20,6 +20,7 @@ from haptics.protocol import (
     TripTest,
     Welcome,
 )
+from tests.haptics.frames import crc_as_documented, frame_as_documented
 from tests.support import ROOT
 
 BYTE = st.integers(0, 255)
@@ -45,22 +46,6 @@ ANSWERS = [
 ]
 
 
-def crc_as_documented(data):
-    crc = 0xFFFF
-    for byte in data:
-        crc ^= byte << 8
-        for _ in range(8):
-            crc = (crc << 1 ^ (0x1021 if crc & 0x8000 else 0)) & 0xFFFF
-    return crc
-
-
-def frame_as_documented(body):
-    wire = bytearray([0, 0, *body, *crc_as_documented(body).to_bytes(2, "big"), 0])
-    for at in range(1, len(wire) - 1):
-        wire[at] = wire[at] or wire.index(0, at + 1) - at
-    return bytes(wire)
-
-
 def test_the_manuals_worked_example_is_what_is_sent():
     manual = (ROOT / "docs/vest-protocol.md").read_text(encoding="utf-8")
     rows = [map(bytes.fromhex, row) for row in re.findall(r"`([\dA-F ]+)` \| `([\dA-F ]+)` \| `([\dA-F ]+)`", manual)]
@@ -72,7 +57,7 @@ def test_the_manuals_worked_example_is_what_is_sent():
         assert encoder.encode(message) == wire == frame_as_documented(body)
 
 
-@settings(deadline=None)
+@settings(deadline=None, derandomize=True)
 @given(st.lists(MESSAGES), st.integers(1, 40), BYTE)
 def test_messages_arrive_however_the_stream_is_cut(messages, size, sequence):
     stream, decoder = Encoder(sequence).encode(*messages), Decoder()
@@ -86,7 +71,7 @@ def test_no_frame_outgrows_a_bluetooth_write():
         Encoder().encode(Motors(0, (100,) * 13))
 
 
-@settings(deadline=None)
+@settings(deadline=None, derandomize=True)
 @given(st.binary(max_size=300), MESSAGES)
 def test_the_first_frame_after_any_noise_is_read(noise, message):
     decoder = Decoder()

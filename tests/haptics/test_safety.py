@@ -30,7 +30,7 @@ class SteppedVest(Vest):
         return outputs
 
 
-@settings(deadline=None)
+@settings(deadline=None, derandomize=True)
 @given(st.lists(st.tuples(ANYTHING, st.sampled_from([0.0, 0.001, 0.02, 0.25, 30.0])), max_size=20))
 def test_no_demand_passes_the_limits(steps):
     limiter, now, before, pulses = Limiter(OPEN), 0.0, OFF, []

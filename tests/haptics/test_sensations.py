@@ -28,7 +28,7 @@ def test_a_point_between_two_motors_is_the_tactile_brush_phantom():
     assert not shares[2:].any()
 
 
-@settings(deadline=None)
+@settings(deadline=None, derandomize=True)
 @given(st.floats(-720, 720), st.floats(0, 1))
 def test_a_point_is_as_strong_anywhere_on_any_vest(around, height):
     for motors in (OPEN.motors, Actuators([[10, 0.2], [100, 0.9], [-60, 0.5]]), Actuators([[0, 0.5]])):
