@@ -6,9 +6,9 @@ import numpy as np
 
 from calibration.person import View
 from calibration.record import Check, Identity, Record
-from calibration.stand import Stand, name_faults
+from calibration.stand import Stand
 from haptics.layout import VestLayout, Wire
-from haptics.protocol import Fault, Ping, Rearm
+from haptics.protocol import Fault, Ping, Rearm, name_faults
 
 MOST_LOSS = 0.02
 SLOWEST_ROUND_TRIP = 0.1  # s

@@ -18,8 +18,7 @@ def actuators_of(layout: VestLayout, kind: Kind) -> Actuators:
 
 def on_panels(actuators: Actuators) -> tuple[NDArray[np.intp], Levels]:
     """Each one's panel, and how far across that it is: from 0 at the wearer's left to 1 at their right."""
-    around = (actuators.around + 180) % 360 - 180
-    behind = np.abs(around) > 90
+    around, behind = (actuators.around + 180) % 360 - 180, actuators.behind
     return behind.astype(np.intp), np.where(behind, around % 360 - 90, 90 - around) / 180
 
 

@@ -11,11 +11,12 @@ from calibration.outcome import fitted
 from calibration.person import Question, View
 from calibration.record import FORMAT, Kind, Record
 from calibration.routines import ROUTINES, Setting
-from calibration.stand import Stand, name_faults
+from calibration.stand import Stand
 from files.errors import InputError
 from files.output import write_text
 from haptics.limits import NEUTRAL
 from haptics.profile import Profile
+from haptics.protocol import name_faults
 
 _FRESH = 12 * 3600  # s for which an unfinished calibration may be resumed; the vest or its fit may change overnight
 _LONGEST_COOLING = 60.0  # s

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from calibration.line import judge_loss
 from calibration.person import View
 from calibration.record import Check, Kind, Record, Soak, Trace
-from calibration.stand import Stand, name_faults
+from calibration.stand import Stand
 from calibration.thermal import level_for, sample, unsound_cells
 from haptics.layout import VestLayout
 from haptics.limits import HOTTEST
-from haptics.protocol import Ping
+from haptics.protocol import Ping, name_faults
 
 _BEAT = 0.25  # s between pings, and between changes of the motors
 _BEATS_PER_STRIKE, _BEATS_PER_SWING = 8, 120

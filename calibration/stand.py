@@ -101,7 +101,3 @@ class Stand:
     def _renew(self) -> None:
         self.vest.drive(Demand(*(self._levels[kind].copy() for kind in Kind)))
         self._levels[Kind.SOLENOID][:] = 0
-
-
-def name_faults(faults: Fault) -> str:
-    return ", ".join(str(fault.name).lower().replace("_", " ") for fault in faults)

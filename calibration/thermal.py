@@ -8,10 +8,10 @@ from calibration.line import rearm
 from calibration.person import Question, View
 from calibration.places import names_of
 from calibration.record import Check, Kind, Record, Step, Trace, Trip
-from calibration.stand import Stand, name_faults
+from calibration.stand import Stand
 from haptics.layout import VestLayout
 from haptics.limits import COLDEST, HOTTEST, NEUTRAL
-from haptics.protocol import STEPS_PER_DEGREE, Fault, Rearm, TripTest
+from haptics.protocol import STEPS_PER_DEGREE, Fault, Rearm, TripTest, name_faults
 from haptics.session import HOT_CUT_OFF
 
 _SETPOINTS = (38.0, 24.0)  # °C

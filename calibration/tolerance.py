@@ -7,11 +7,12 @@ from collections.abc import Iterator
 
 from calibration.person import Question, View
 from calibration.record import Check, Kind, Record
-from calibration.stand import Stand, VestLostError, name_faults
+from calibration.stand import Stand, VestLostError
 from calibration.sweep import judge_sweep, sweep
 from calibration.thermal import sound_cells
 from haptics.layout import VestLayout
 from haptics.limits import COLDEST, HOTTEST, LONGEST_PULSE_MS, NEUTRAL, SHORTEST_PULSE_MS
+from haptics.protocol import name_faults
 
 _RAMP, _DWELL, _REST = 30.0, 4.0, 8.0  # s from neutral to the limit, at the limit, and between stimuli
 _BACK_OFF = 0.8  # of the level at which the wearer said "enough"

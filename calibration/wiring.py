@@ -85,10 +85,9 @@ def _gains_of_exchanges(scores: Levels, places: _Places) -> Levels:
 def _turnings(actuators: Actuators) -> dict[tuple[str, ...], _Places]:
     """Where the channels are under each combination of the mistakes that move a whole panel."""
     around, height = actuators.around, actuators.height
-    behind = np.abs((around + 180) % 360 - 180) > 90
     moves = {}
     for back, panel in enumerate(PANELS):
-        on_it = behind == back
+        on_it = actuators.behind == back
         moves[f"the {panel} is mirrored"] = np.where(on_it, -around, around), height
         moves[f"the {panel} is upside down"] = around, np.where(on_it, height.max() + height.min() - height, height)
     moves["front and back are exchanged"] = 180 - around, height

@@ -59,6 +59,11 @@ class Actuators:
     def __len__(self) -> int:
         return len(self.around)
 
+    @property
+    def behind(self) -> NDArray[np.bool_]:
+        """Which are on the back. One on the side seam counts as in front."""
+        return np.abs((self.around + 180) % 360 - 180) > 90
+
     def inside(self, region: Region) -> NDArray[np.bool_]:
         across, up = self._offsets(region)
         return np.asarray((across == 0) & (up == 0))

@@ -61,8 +61,7 @@ class Profile:
 
 def zones_of(layout: VestLayout) -> dict[str, tuple[int, ...]]:
     """The motors of each zone that has any, by their places in the layout. A motor map turns those into channels."""
-    behind = np.abs((layout.motors.around + 180) % 360 - 180) > 90
-    zone = 2 * behind + (layout.motors.height <= _UPPER)
+    zone = 2 * layout.motors.behind + (layout.motors.height <= _UPPER)
     places = {name: tuple(np.flatnonzero(zone == index).tolist()) for index, name in enumerate(ZONES)}
     return {name: motors for name, motors in places.items() if motors}
 

@@ -52,6 +52,10 @@ NO_FAULT = Fault(0)
 LATCHED_FAULTS = ~(Fault.HOST_SILENT | Fault.WRONG_LAYOUT)
 
 
+def name_faults(faults: Fault) -> str:
+    return ", ".join(str(fault.name).lower().replace("_", " ") for fault in faults)
+
+
 @dataclass(frozen=True)
 class Stop:
     """Everything off, at once."""

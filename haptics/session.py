@@ -28,6 +28,7 @@ from haptics.protocol import (
     Thermal,
     TripTest,
     Welcome,
+    name_faults,
 )
 
 COLD_CUT_OFF, HOT_CUT_OFF = 15.0, 42.0  # °C
@@ -182,6 +183,6 @@ def _describe(hello: Hello) -> str:
 def _explain_latch(telemetry: Telemetry) -> str:
     if Fault.TEST in telemetry.faults:
         return f"The vest's cut-off was tripped by a test. {_WITHHELD} until it is rearmed or switched off and on."
-    causes = ", ".join(str(fault.name).lower().replace("_", " ") for fault in telemetry.faults & LATCHED_FAULTS)
+    causes = name_faults(telemetry.faults & LATCHED_FAULTS)
     cells = ", ".join(str(cell) for cell in range(8) if telemetry.faulty_cells >> cell & 1) or "unknown"
     return f"The vest has cut off ({causes}; cell {cells}). {_WITHHELD}. Take it off, and check it before more use."

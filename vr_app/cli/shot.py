@@ -1,3 +1,5 @@
+"""`shot`."""
+
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -33,7 +35,6 @@ def shot(
     quality: Annotated[QualityChoice, typer.Option(case_sensitive=False, help="As in a drill.")] = QualityChoice.HIGH,
 ) -> None:
     """Take one picture. With neither --eye nor --view, it is the trainee's starting view."""
-
     from files.output import replacing, set_aside
     from render.offscreen import Offscreen
     from render.renderer import Renderer

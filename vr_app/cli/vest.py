@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from haptics.mixer import Cue
 
 _PANEL = 20  # motors
-_HANDSHAKE = 3.0  # s to wait for a board that restarts as its port is opened
 _RUN_OUT = 0.06  # s, for the knock that stands in for a last impact
 
 Pattern = Annotated[str, typer.Argument(metavar="PATTERN", help="A sensation's name or file, or a .tact file.")]
@@ -54,13 +53,14 @@ def play(
 ) -> None:
     """Play a sensation once. The virtual vest prints the most that each actuator does."""
     from haptics.preview import preview
+    from haptics.session import HANDSHAKE
 
     cue = _cue(pattern, turn, level)
     with catch_interrupts(), Wearer(wearer, heat, impact, cap).put_on(vest) as worn:
         if worn.virtual:
             print(_describe(preview(cue, worn.layout, worn.profile), worn.layout.motors))
         if worn.has_device:
-            worn.wait_until_ready(_HANDSHAKE)
+            worn.wait_until_ready(HANDSHAKE)
             worn.play(cue)
             time.sleep(cue.sensation.duration + _RUN_OUT)
     if worn.link is not None and worn.link.faults:
@@ -107,9 +107,9 @@ def _cue(pattern: str, turn: float, level: float) -> "Cue":
 def _describe(outputs: list["Output"], motors: "Actuators") -> str:
     peaks = [max(levels) for levels in zip(*(output.motors for output in outputs), strict=True)]
     rows: dict[float, tuple[list[str], list[str]]] = {height: ([], []) for height in sorted(motors.height)[::-1]}
-    places = zip((motors.around + 180) % 360 - 180, motors.height, peaks, strict=True)
-    for around, height, peak in sorted(places, key=lambda place: -math.sin(math.radians(place[0]))):
-        rows[height][bool(abs(around) > 90)].append(f"{peak or '.':>4}")
+    places = zip(motors.around, motors.height, motors.behind.tolist(), peaks, strict=True)
+    for _, height, behind, peak in sorted(places, key=lambda place: -math.sin(math.radians(place[0]))):
+        rows[height][behind].append(f"{peak or '.':>4}")
     lines = ["   L   front   R       L    back   R"]
     lines += [f"{''.join(front):16}    {''.join(back)}" for front, back in rows.values()]
     for cell, setpoints in enumerate(zip(*(output.setpoints for output in outputs), strict=True)):
