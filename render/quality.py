@@ -22,9 +22,13 @@ _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render")
 _INTEGRATED = ("intel", "radeon graphics", "radeon(tm) graphics", "vega 8", "adreno")
 
 
+def is_software(renderer: str) -> bool:
+    """Whether a graphics driver, by its GL_RENDERER, draws with no graphics card."""
+    return any(name in renderer.lower() for name in _SOFTWARE_RENDERERS)
+
+
 def quality_for(renderer: str) -> str:
     """The level that suits a graphics driver, by its GL_RENDERER."""
-    renderer = renderer.lower()
-    if any(name in renderer for name in _SOFTWARE_RENDERERS):
+    if is_software(renderer):
         return "low"
-    return "medium" if any(name in renderer for name in _INTEGRATED) else "high"
+    return "medium" if any(name in renderer.lower() for name in _INTEGRATED) else "high"

@@ -34,7 +34,7 @@ def test_with_no_screen_or_headset_it_succeeds_and_names_the_mends():
     assert (done.returncode, done.stderr) == (0, "")
     assert found.pop("Serial")
     assert found == {"OpenGL": "works", "Sound": "works"} | dict.fromkeys(
-        ("Window", "OpenXR", "Gamepad", "Bluetooth"), "none"
+        ("Window", "OpenXR", "Gamepad", "Microphone", "Bluetooth"), "none"
     )
     assert "active OpenXR runtime" in done.stdout
     assert "systemctl start bluetooth" in done.stdout
@@ -60,6 +60,18 @@ def test_bluetooth_works_where_a_scan_starts():
 
     with private_bluez():
         assert examine("Bluetooth", 300).state is State.WORKS
+
+
+@linux_only
+@pytest.mark.parametrize(("sample", "state", "detail"), [(1, State.WORKS, "gives sound"), (0, State.NONE, "silence")])
+def test_a_microphone_works_unless_it_gives_only_silence(tmp_path, monkeypatch, sample, state, detail):
+    (tmp_path / "air.raw").write_bytes(bytes([0, sample]) * 480_000)
+    device = f'type file slave.pcm {{ type null }} file "/dev/null" infile "{tmp_path}/air.raw"'
+    (tmp_path / "alsa.conf").write_text(f"pcm.default {{ {device} }}")
+    monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))
+    monkeypatch.setenv("ALSOFT_DRIVERS", "alsa")
+    found = examine("Microphone", 300)
+    assert (found.state, detail in found.detail) == (state, True), found
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ Timeout = Annotated[float, typer.Option(metavar="S", help="How long to wait for 
 def doctor(timeout: Timeout = 30.0) -> None:
     """Say what works here, and how to mend the rest.
 
-    Checks OpenGL, a window, the OpenXR runtime, gamepads, sound, serial permissions and Bluetooth. The exit status is 1
-    only if nothing can be drawn.
+    Checks OpenGL, a window, the OpenXR runtime, gamepads, sound, the microphone, serial permissions and Bluetooth. The
+    exit status is 1 only if nothing can be drawn.
     """
     import platform
 

@@ -3,13 +3,14 @@
 import contextlib
 import os
 import sys
+import time
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-_SOFTWARE_RENDERERS = "llvmpipe", "softpipe", "swiftshader", "basic render"
 _SCAN = 1.0  # s
+_LISTEN = 0.5  # s of sound
 _GRAPHICS_MEND = "Install the graphics card's own driver."
 
 
@@ -54,8 +55,9 @@ def _window() -> Finding:
 
 
 def _describe_renderer(name: str, version_code: int) -> Finding:
-    slow = any(word in name.casefold() for word in _SOFTWARE_RENDERERS)
-    mend = f"This draws in software, too slowly for a headset. {_GRAPHICS_MEND}" if slow else ""
+    from render.quality import is_software
+
+    mend = f"This draws in software, too slowly for a headset. {_GRAPHICS_MEND}" if is_software(name) else ""
     return Finding(State.WORKS, f"OpenGL {version_code // 100}.{version_code // 10 % 10} on {name}", mend)
 
 
@@ -76,7 +78,7 @@ def _gamepad() -> Finding:
         return Finding(State.NONE, "gamepads are read through a window, and there is no screen", "Run it on a desktop.")
     present = list(filter(glfw.joystick_present, range(glfw.JOYSTICK_LAST + 1)))
     pads = list(filter(glfw.joystick_is_gamepad, present))
-    names = ", ".join(os.fsdecode(glfw.get_joystick_name(joystick)) for joystick in pads or present)
+    names = ", ".join(glfw.get_joystick_name(joystick).decode(errors="replace") for joystick in pads or present)
     if pads:
         return Finding(State.WORKS, names)
     if present:
@@ -97,6 +99,31 @@ def _sound() -> Finding:
             return Finding(State.WORKS, "the default sound device opens")
     except NoSoundError as reason:
         return Finding(State.NONE, str(reason), PROBES["Sound"].mend)
+
+
+def _microphone() -> Finding:
+    """A system that bars programs from the microphone may refuse to open it, or give only silence."""
+    from net.voice.opus import Samples
+    from net.voice.packets import FRAME
+    from vr_app.sound.openal import NoSoundError, load_openal
+    from vr_app.voice.microphone import choose_microphone
+
+    try:
+        load_openal()
+    except NoSoundError:
+        return Finding(State.NONE, "it needs OpenAL Soft, as sound does")
+    frames: list[Samples] = []
+    try:
+        with choose_microphone("auto") as read:
+            while len(frames) * FRAME < _LISTEN:
+                time.sleep(FRAME)
+                frames += read()
+    except NoSoundError:
+        return Finding(State.NONE, "no microphone opens, and only team drills use one", PROBES["Microphone"].mend)
+    if not any(frame.any() for frame in frames):
+        mend = "Unmute it, allow it in the system's privacy settings, and speak during this check."
+        return Finding(State.NONE, "the default microphone opens, but gives only silence", mend)
+    return Finding(State.WORKS, "the default microphone gives sound")
 
 
 def _serial() -> Finding:
@@ -146,6 +173,7 @@ PROBES = {
     "OpenXR": Probe(_openxr, "Connect the headset, and start its software as the active OpenXR runtime."),
     "Gamepad": Probe(_gamepad, "Unplug the gamepad, and plug it in again."),
     "Sound": Probe(_sound, "Check the system's sound settings, and that headphones or loudspeakers are connected."),
+    "Microphone": Probe(_microphone, "Connect one, and check the system's sound and privacy settings."),
     "Serial": Probe(_serial, "Unplug the USB serial devices, and plug them in again."),
     "Bluetooth": Probe(_bluetooth, "Switch Bluetooth off and on."),
 }
