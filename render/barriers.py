@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from render.finishes import Finish
-from render.mesh import Frame, Mesh, Vectors
+from render.mesh import Mesh, Vectors
 from render.programs import Programs
-from render.props import PLACEMENT, Prop, Scatter
+from render.props import PLACEMENT, Prop, Scatter, sides_of
 from render.sight import Sight
-from sim.ship.layout import OUTSIDE, Layout
+from sim.ship.layout import Layout
 
 _LENGTH = 0.3  # m of tape with one stripe of each colour, before it is stretched to fit
 _HEIGHTS, _BREADTH, _SLANT = (0.65, 1.15), 0.09, 0.06
@@ -42,12 +42,11 @@ class Barriers:
         opening = self._layout.openings[index]
         count = math.ceil(opening.width / _LENGTH)
         pieces = []
-        for space, (start, end) in ((opening.left, opening.line), (opening.right, opening.line[::-1])):
-            frame = Frame(start, end, opening.sill)
+        for space, frame in sides_of(self._layout, index):
             axes = frame.axes * [[opening.width / count / _LENGTH], [1], [1]]
             for number in range(count):
                 foot = frame.place((opening.width * number / count, _CLEARANCE, 0)) - self._origin
-                pieces.append((foot, len(self._layout.spaces) if space == OUTSIDE else space, axes))
+                pieces.append((foot, space, axes))
         return np.array(pieces, PLACEMENT)
 
 

@@ -14,7 +14,7 @@ from render.pictures import Picture
 from render.programs import Programs
 from render.props import PLACEMENT, Prop
 from render.scene import Hand, Panel, Pose
-from render.shaders import Resources, compile_program, set_uniform
+from render.shaders import Resources, compile_program, refill, set_uniform
 from render.sidearm import SHAPE_TO_GRIP, sidearm_shape
 from render.sight import Sight
 
@@ -46,8 +46,7 @@ class Belongings:
             return
         if self._posed != (posed := (tuple(hands), sight.space)):  # they are there already for the second eye
             self._posed, rows = posed, b"".join([self._describe(hand, sight.space) for hand in hands])
-            self._held.orphan(len(rows))
-            self._held.write(rows)
+            refill(self._held, memoryview(rows))
         self._hands.render(instances=len(hands))
         if grips := [hand.grip for hand in hands if hand.armed]:
             placements = [(self._place(grip), sight.space, (grip.axes @ SHAPE_TO_GRIP).T) for grip in grips]

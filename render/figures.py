@@ -16,7 +16,7 @@ from render.mesh import Vectors
 from render.programs import Programs
 from render.quality import Quality
 from render.scene import Hand, Scene, ShownBody
-from render.shaders import UNITS, Resources, compile_program
+from render.shaders import UNITS, Resources, compile_program, refill
 from render.sight import Sight
 from render.stairs import riser_count
 from render.tables import table_texture
@@ -57,10 +57,6 @@ class Troupe:
         seen = np.ones(len(self._tables.stairs), np.bool_) if seen is None else seen
         animate(*self._given, moment, seen, self._tables, self._memories, self.instances, self._feet)
         self._spaces = latest.space
-
-    def distances(self, sight: Sight) -> Vectors:
-        """Infinite for those who cannot be seen."""
-        return sight.distances(self._feet, self._spaces, _MIDDLE, _REACH)
 
     def in_sight(self, sight: Sight) -> tuple[NDArray[np.float32], Vectors]:
         """The instances that can be seen, as plain rows with the nearest first, and how far off they are."""
@@ -117,10 +113,10 @@ class Figures:
         rows, self._drawn = rows[: ends[-1]], ends[-1]
         if not self._drawn:
             return
-        _upload(self._shaded, rows)
+        refill(self._shaded, rows)
         for (drawing, instances), start, end in zip(self._levels, [0, *ends], ends, strict=False):
             if end > start:
-                _upload(instances, rows[start:end])
+                refill(instances, rows[start:end])
                 drawing.render(instances=end - start)
 
     def draw_shadows(self) -> None:
@@ -145,11 +141,6 @@ def _share_out(wanted: list[int], triangles: list[int]) -> list[int]:
         spare -= end * dearer
         ends.insert(0, end)
     return ends
-
-
-def _upload(buffer: moderngl.Buffer, rows: NDArray[np.float32]) -> None:
-    buffer.orphan(rows.nbytes)
-    buffer.write(rows)
 
 
 def _read_only(people: People) -> People:

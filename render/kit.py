@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from render.materials import Material
 from render.mesh import Frame, Mesh, Vectors
 from render.programs import Programs
-from render.shaders import UNITS, Resources
+from render.shaders import UNITS, Resources, refill
 from render.sight import Sight
 from render.tables import table_texture
 from sim.kernel import kernel
@@ -138,8 +138,7 @@ class KitModel:
         if count:
             nearest_first = self._found.take(self._distances[:count].argsort())
             instances = self._instances[: _list_batches(self._stock, nearest_first, self._instances)]
-            self._buffer.orphan(instances.nbytes)
-            self._buffer.write(instances)
+            refill(self._buffer, instances)
             self._programs.call(self._table.use, UNITS["parts"])
             self._drawing.render(vertices=_BATCH, instances=len(instances))
 

@@ -15,7 +15,7 @@ from render.body import Part, load_bodies
 from render.gait import FRAMES
 from render.mesh import Vectors
 from render.scene import Hand, Pose, ShownBody
-from render.skeleton import BONES, HANDLE, JOINTS, TO_GRIP, Array, aim, bent, cross
+from render.skeleton import BONES, HANDLE, JOINTS, TO_GRIP, TO_VIEW, Array, aim, bent, cross
 from render.wardrobe import wardrobe
 
 LIVE_CLIPS = 2  # rows of the texture, each with a frame for every one of FRAMES figures
@@ -28,7 +28,6 @@ _UPPER, _LOWER = np.linalg.norm(_SEGMENTS[0], axis=1).tolist()
 _AT_REST = aim(_SEGMENTS, cross(_SEGMENTS.sum(axis=1), np.array([-1.0, 0, 0]))[:, None]).swapaxes(-1, -2)
 _ELBOWS = np.array([(-0.5, 0.5, -1.0), (-0.5, -0.5, -1.0)])  # the way that each points
 _WRISTS = -np.array([(-1, 1, 1), (1, 1, 1)]) * (TO_GRIP @ HANDLE)  # in grip space
-_TO_VIEW = np.array([(0, -1, 0), (0, 0, 1), (-1, 0, 0)])  # from ahead, left and up to right, up and back
 _STRETCH = 1.15  # by which an arm may grow, as the trainee may be taller than the figure
 _FINGERS_RANGE = 8.0  # m within which the figure's stiff hands give way to ones that curl and point
 _SHRUNK = 0.01
@@ -57,7 +56,7 @@ class Limbs:
         inwards = facing.swapaxes(-1, -2)
 
         moves = self._in_clips(figures)
-        _turn_heads(moves, inwards @ np.array([(body.head or _UNPOSED).axes for _, body in posed]) @ _TO_VIEW)
+        _turn_heads(moves, inwards @ np.array([(body.head or _UNPOSED).axes for _, body in posed]) @ TO_VIEW)
         axes = np.array([[grip.axes for grip in pair] for pair in grips])
         to_wrists = _applied(axes, _WRISTS)
         wanted = np.array([[grip.position for grip in pair] for pair in grips]) + to_wrists - feet[:, None]

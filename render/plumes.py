@@ -14,8 +14,8 @@ from render.mesh import Mesh, Vectors
 from render.programs import Programs
 from render.props import Prop, Scatter, upright
 from render.reach import clearance, reach
-from render.shaders import Resources, compile_program
-from render.sight import Sight, nearest_first
+from render.shaders import Resources, compile_program, refill
+from render.sight import Sight
 from sim.ship.layout import Layout, Space
 from sim.snapshot import Plume
 
@@ -86,14 +86,13 @@ class Plumes:
         """They need blending. Drops keep their depth, so that the smoke before them ends there; puffs cannot."""
         if not self._plumes:
             return
-        nearest, _ = nearest_first(sight.distances(self._sources, self._spaces, 0.0, _REACH), math.inf)
+        nearest, _ = sight.ranked(self._sources, self._spaces, 0.0, _REACH)
         paths = [self._paths_of(self._plumes[index]) for index in nearest[:_MOST_PLUMES][::-1].tolist()]
         particles = np.concatenate([np.zeros(0, _PARTICLE), *paths])
         for drops in (True, False):
             if len(shown := particles[particles["motion"][:, 2] == drops]):
                 framebuffer.depth_mask = drops
-                self._buffer.orphan(shown.nbytes)
-                self._buffer.write(shown)
+                refill(self._buffer, shown)
                 self._array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(shown))
         framebuffer.depth_mask = True
 

@@ -7,9 +7,11 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from render.mesh import Vectors
+from render.mesh import Frame, Vectors
 from render.programs import Programs
+from render.shaders import refill
 from render.sight import Sight
+from sim.ship.layout import OUTSIDE, Layout
 
 PLACEMENT = np.dtype([("origin", "3f4"), ("space", "f4"), ("axes", "(3,3)f4")])  # each row of `axes` is one axis
 
@@ -27,8 +29,7 @@ class Prop:
 
     def draw(self, placements: NDArray[np.void]) -> None:
         if len(placements):
-            self._placements.orphan(placements.nbytes)
-            self._placements.write(placements)
+            refill(self._placements, placements)
             self._array.render(instances=len(placements))
 
     def release(self) -> None:
@@ -50,7 +51,8 @@ class Scatter:
 
     def draw(self, sight: Sight) -> None:
         if len(self._placements):
-            self._prop.draw(self._placements[np.isfinite(sight.distances(self._feet, self._spaces, 0.0, self._radius))])
+            seen, _ = sight.ranked(self._feet, self._spaces, 0.0, self._radius)
+            self._prop.draw(self._placements.take(np.sort(seen)))
 
 
 def draw_graded(
@@ -62,6 +64,15 @@ def draw_graded(
         seen, close = placements.take(numbers), bisect_left(distances, detail_range)
         near.draw(seen[:close])
         far.draw(seen[close:])
+
+
+def sides_of(layout: Layout, index: int) -> list[tuple[int, Frame]]:
+    """The space on each side of an opening, as a placement numbers it, and a frame on the sill that faces into it."""
+    opening, open_air = layout.openings[index], len(layout.spaces)
+    return [
+        (open_air if space == OUTSIDE else space, Frame(start, end, opening.sill))
+        for space, (start, end) in ((opening.left, opening.line), (opening.right, opening.line[::-1]))
+    ]
 
 
 def upright(feet: Vectors, headings: Vectors, spaces: NDArray[np.int32]) -> NDArray[np.void]:

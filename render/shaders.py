@@ -6,6 +6,7 @@ from importlib import resources
 from typing import Any, Protocol, TypeVar, cast
 
 import moderngl
+from numpy.typing import NDArray
 
 _INCLUDE = re.compile(r'^#include "(\w+)\.glsl"$', re.MULTILINE)
 _SAMPLERS = (
@@ -59,6 +60,12 @@ def compile_program(ctx: moderngl.Context, vertex: str, fragment: str, **constan
     for name in UNITS.keys() & set(program):
         set_uniform(program, name, UNITS[name])
     return program
+
+
+def refill(buffer: moderngl.Buffer, rows: NDArray[Any] | memoryview) -> None:
+    """Into new storage, so that the driver need not wait for what is still being drawn from the old."""
+    buffer.orphan(rows.nbytes)
+    buffer.write(rows)
 
 
 def set_uniform(program: moderngl.Program, name: str, value: Any) -> None:

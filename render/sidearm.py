@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from render.finishes import Finish
 from render.mesh import Frame, Mesh
+from render.skeleton import TO_VIEW
 
 _RAKE = math.radians(60)  # by which a controller's grip pose is pitched up from its aim
 _COS, _SIN = math.cos(_RAKE), math.sin(_RAKE)
 AIM_TO_GRIP = np.array([(1, 0, 0), (0, _COS, -_SIN), (0, _SIN, _COS)])  # the grip's axes, as columns, in the aim's
-_TO_AIM = np.array([(0, -1, 0), (0, 0, 1), (-1, 0, 0)])  # from ahead, left and up to right, up and back
-SHAPE_TO_GRIP = AIM_TO_GRIP.T @ _TO_AIM
+SHAPE_TO_GRIP = AIM_TO_GRIP.T @ TO_VIEW
 MUZZLE = np.array([0.175, 0, 0.066])  # in the shape
 
 _BODY, _HANDLE, _TIP = Finish(0x70787F), Finish(0x3A3E44), Finish(0xFF7A10, glow=0.3)

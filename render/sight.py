@@ -44,21 +44,10 @@ class Sight(NamedTuple):
     cutaway: bool  # the ship is shown without its roof
     slack: float = 0.0  # m from `eye` to the real eyes, if this is the sight of two
 
-    @property
-    def outside(self) -> bool:
-        return self.space == len(self.seen) - 1
-
-    def distances(self, feet: Vectors, spaces: NDArray[np.int32], lift: float, radius: float) -> Vectors:
-        """How far off each ball is, whose centre is `lift` above these points; infinite if it cannot be seen."""
-        found = np.full(len(feet), math.inf)
-        numbers, distances = self.ranked(feet, spaces, lift, radius)
-        found[numbers] = distances
-        return found
-
     def ranked(
         self, feet: Vectors, spaces: NDArray[np.int32], lift: float, radius: float
     ) -> tuple[NDArray[np.intp], Vectors]:
-        """Those of the balls that can be seen, nearest first, and how far off they are."""
+        """Of balls centred `lift` above these points, those that can be seen, nearest first, and their distances."""
         numbers, distances = np.empty(len(feet), np.intp), np.empty(len(feet))
         count = _measure(self.eye, self.axes, self.windows, feet, spaces, lift, radius + self.slack, numbers, distances)
         if not count:
@@ -78,13 +67,6 @@ def joined(sights: Sequence[Sight]) -> Sight | None:
     eye, windows, seen, through = one.eye.copy(), one.windows.copy(), one.seen.copy(), one.through.copy()
     _merge(eye, windows, seen, through, other.eye, other.windows, other.seen, other.through)
     return Sight(one.space, eye, one.axes, windows, seen, through, one.cutaway, apart / 2)
-
-
-def nearest_first(distances: Vectors, detail_range: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The things seen within the range and beyond it, in the order that lets the depth test save the most work."""
-    order = distances.argsort()
-    close, seen = distances.searchsorted((detail_range, math.inf), sorter=order)
-    return order[:close], order[close:seen]
 
 
 def runs_of(chosen: NDArray[np.bool_]) -> NDArray[np.intp]:

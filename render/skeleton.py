@@ -35,6 +35,7 @@ JOINTS: dict[str, Array] = {name: np.array(place, float) for name, place in _TRU
 BONES = tuple(JOINTS)
 HEEL = -0.07  # x of the back of the sole
 HANDLE = 0.008, 0.028, -0.085  # the middle of a controller, from the right wrist
+TO_VIEW = np.array([(0, -1, 0), (0, 0, 1), (-1, 0, 0)])  # from ahead, left and up to right, up and back
 
 _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
@@ -74,7 +75,7 @@ def turn(pitch: float = 0.0, yaw: float = 0.0, roll: float = 0.0) -> Array:
 
 
 # OpenXR's grip space has x into the right palm, y towards the wrist, and z along the handle towards the little finger.
-TO_GRIP = np.array([(0, -1, 0), (0, 0, 1), (-1, 0, 0)]) @ turn(-25)
+TO_GRIP = TO_VIEW @ turn(-25)
 
 
 def ramp(values: ArrayLike, start: ArrayLike, end: ArrayLike) -> Array:

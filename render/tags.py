@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from render.finishes import Finish
-from render.mesh import UNMOVED, Frame, Mesh, Vectors
+from render.mesh import UNMOVED, Mesh, Vectors
 from render.programs import Programs
-from render.props import PLACEMENT, Prop, Scatter, upright
+from render.props import PLACEMENT, Prop, Scatter, sides_of, upright
 from render.sight import Sight
 from sim.demeanour import Stance
 from sim.ship.layout import OUTSIDE, Layout, OpeningKind
@@ -68,10 +68,7 @@ class Tags:
         for index in set(self._layout.spaces[room].edge_openings.tolist()):
             opening = self._layout.openings[index]
             if index >= 0 and opening.kind == OpeningKind.DOOR and opening.right != OUTSIDE:
-                outer, (start, end) = (
-                    (opening.left, opening.line) if opening.right == room else (opening.right, opening.line[::-1])
-                )
-                frame = Frame(start, end, opening.sill)
+                outer, frame = sides_of(self._layout, index)[opening.right != room]
                 pieces.append((frame.place((0.0, _PROUD, _HANGS_AT)) - self._origin, outer, frame.axes))
         return np.array(pieces, PLACEMENT)
 

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from render.finishes import Finish
 from render.mesh import UNMOVED, Frame, Mesh, Vectors
 from render.programs import Programs
-from render.props import PLACEMENT, Prop, Scatter, upright
+from render.props import PLACEMENT, Prop, Scatter, sides_of, upright
 from render.reach import clearance, reach
 from render.shaders import Resources
 from render.sight import Sight
-from sim.ship.layout import OUTSIDE, Layout
+from sim.ship.layout import Layout
 from sim.snapshot import Blast, Snapshot
 
 _PIECES_PER_M2, _FEWEST_PIECES, _MOST_PIECES = 1.6, 12, 300
@@ -65,12 +65,11 @@ class Wreckage:
         opening = self._layout.openings[index]
         count = math.ceil(opening.width / (1.5 * _HEAP_WIDTH))
         heaps = []
-        for space, (start, end) in ((opening.left, opening.line), (opening.right, opening.line[::-1])):
-            frame = Frame(start, end, opening.sill)
+        for space, frame in sides_of(self._layout, index):
             axes = frame.axes * [[opening.width / count / _HEAP_WIDTH], [1], [opening.height / _HEAP_HEIGHT]]
             for number in range(count):
                 foot = frame.place((opening.width * (number + 0.5) / count, 0, 0)) - self._origin
-                heaps.append((foot, len(self._layout.spaces) if space == OUTSIDE else space, axes))
+                heaps.append((foot, space, axes))
         return np.array(heaps, PLACEMENT)
 
 
