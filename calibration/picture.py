@@ -16,6 +16,7 @@ _OUTLINE = (
     "  '--------------------------'  ",
 )
 _WIDTH, _TOP, _ROWS, _LEFT, _SPAN = len(_OUTLINE[0]), 2, 5, 5, 20
+PICTURE_WIDTH = 2 * _WIDTH
 _DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
@@ -32,11 +33,12 @@ class Picture:
         rows = [list(2 * row) for row in _OUTLINE]
         spans = []
         for place in sorted(range(len(self.labels)), key=lambda place: (place == cursor, place in styles)):
-            label, x, y = self.labels[place], int(self._x[place]) - 1, int(self._y[place])
-            shown = f"[{label}]" if place == cursor else f"*{label}*" if place in styles else f" {label} "
+            label = self.labels[place]
+            shown = f"[{label}]" if place == cursor else f"*{label}*" if place in styles else label
+            x, y = int(self._x[place]) - (shown != label), int(self._y[place])
             rows[y][x : x + len(shown)] = shown
             style = f"{styles.get(place, '')}{' reverse' if place == cursor else ''}".strip()
-            spans.append((style, y * (2 * _WIDTH + 1) + x, len(shown)))
+            spans.append((style, y * (PICTURE_WIDTH + 1) + x, len(shown)))
         body = Text("\n".join(map("".join, rows)))
         for style, start, length in spans:
             body.stylize(style, start, start + length)

@@ -10,6 +10,7 @@ from haptics.layout import VestLayout
 PANELS = ("front", "back")
 
 _FLANK = 10  # degrees either side of the side seam
+_LETTERS = "ABCDEFGHIJKLMOPQSTUWXYZ"  # N, R and V are keys of their own
 
 
 def actuators_of(layout: VestLayout, kind: Kind) -> Actuators:
@@ -30,7 +31,13 @@ def labels_of(layout: VestLayout, kind: Kind) -> list[str]:
     panels, across = on_panels(actuators)
     _, columns = np.unique(2 * panels + across, return_inverse=True)
     _, rows = np.unique(-actuators.height, return_inverse=True)
-    return [f"{chr(ord('A') + column)}{row + 1}" for column, row in zip(columns, rows, strict=True)]
+    return [f"{_column_name(column)}{row + 1}" for column, row in zip(columns, rows, strict=True)]
+
+
+def _column_name(column: int) -> str:
+    """As in a spreadsheet."""
+    laps, letter = divmod(column, len(_LETTERS))
+    return (_column_name(laps - 1) if laps else "") + _LETTERS[letter]
 
 
 def names_of(layout: VestLayout, kind: Kind) -> list[str]:

@@ -10,6 +10,7 @@ from calibration.simulated_vest import Flaws, SimulatedVest
 from files.errors import InputError
 from files.toml import Names
 from haptics.layout import VestLayout, Wire
+from haptics.vest import check_cells_are_watched
 
 _ON_ANY_VEST = ("dead-motor", "swapped", "mirrored")
 _ON_THE_OPEN_VEST = ("dead-cell", "dead-solenoid", "no-cut-off", "lossy")
@@ -18,6 +19,7 @@ _LOSS = 0.05
 
 def rehearsal_vest(layout: VestLayout, planted: Sequence[str], seed: int) -> SimulatedVest:
     """The seed decides which actuators have the faults."""
+    check_cells_are_watched(layout)
     is_open = layout.protocol is Wire.MUSTERDECK and len(layout.thermal_cells) and len(layout.solenoids)
     faults = Names(f"fault of the {layout.name} called", _ON_ANY_VEST + (_ON_THE_OPEN_VEST if is_open else ()))
     names = set()

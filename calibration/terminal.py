@@ -4,7 +4,7 @@ import contextlib
 import time
 from collections.abc import Callable, Iterator
 
-from rich.console import Console, Group
+from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.panel import Panel
 from rich.progress_bar import ProgressBar
@@ -12,13 +12,14 @@ from rich.text import Text
 
 from calibration.keyboard import ReadKeys, keyboard
 from calibration.person import Question, StoppedError, View
-from calibration.picture import Picture
+from calibration.picture import PICTURE_WIDTH, Picture
 from calibration.record import Kind
 from calibration.simulated_vest import SimulatedVest
+from files.errors import InputError
 from haptics.layout import VestLayout
 
 _STOP_KEYS = {"space", "escape", "v"}  # V stops the vest in a drill
-_WIDTH = 76
+_WIDTH, _FRAME = 76, 4  # columns, and those of them that the border takes
 _REDRAW = 0.1  # s
 _BENCH_SPEED = 20.0  # of a rehearsal, until the vest is put on
 # The faintest level that a rehearsal draws. For the motors, that is then the threshold that it finds.
@@ -117,16 +118,23 @@ class Terminal:
         view, self._drawn_at = self._view, time.monotonic()
         styles = dict.fromkeys(view.marked, "bold cyan") if self._simulated is None else self._simulated_styles()
         picture = self._pictures[view.kind].draw(styles, self._cursor)
-        bar = Text("") if view.progress is None else Group(ProgressBar(1.0, view.progress, width=_WIDTH - 4), Text(""))
+        console, panel = self._live.console, self._panel(Group(picture, Text("")))
+        # What does not fit is cut off at the bottom, where the question is.
+        if console.width < PICTURE_WIDTH + _FRAME or len(console.render_lines(panel)) > console.height:
+            panel = self._panel(Text("Enlarge this window to see the vest.", "dim"))
+        self._live.update(panel, refresh=True)
+
+    def _panel(self, picture: RenderableType) -> Panel:
+        view = self._view
+        bar = Text("") if view.progress is None else Group(ProgressBar(1.0, view.progress), Text(""))
         title = self._routine if self._simulated is None else f"REHEARSAL on a simulated vest: {self._routine}"
-        panel = Panel(
-            Group(picture, Text(""), Text(view.text), bar, Text(self._prompt, "bold")),
+        return Panel(
+            Group(picture, Text(view.text), bar, Text(self._prompt, "bold")),
             title=Text(title, "bold"),
             subtitle="Space, Esc or Ctrl-C stops the vest",
             border_style="blue" if self._simulated is None else "yellow",
             width=_WIDTH,
         )
-        self._live.update(panel, refresh=True)
 
     def _simulated_styles(self) -> dict[int, str]:
         """In a sweep, which marks no place, what was felt stays lit until the next stimulus."""
@@ -139,7 +147,9 @@ class Terminal:
 
 @contextlib.contextmanager
 def open_terminal(layout: VestLayout, simulated: SimulatedVest | None = None) -> Iterator[Terminal]:
-    with keyboard() as read, Live(console=Console(stderr=True), auto_refresh=False, transient=True) as live:
+    if (console := Console(stderr=True)).is_dumb_terminal:
+        raise InputError("this terminal cannot show the questions, as TERM says that it is dumb. Use another.")
+    with keyboard() as read, Live(console=console, auto_refresh=False, transient=True) as live:
         yield Terminal(live, read, layout, simulated)
 
 

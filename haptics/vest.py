@@ -230,11 +230,7 @@ def open_vest(
     if link is None:
         return Vest(layout, virtual=True, clock=clock)
     try:
-        if len(layout.thermal_cells) > SENSORS:
-            raise InputError(
-                f"--vest {spec}: the layout has {len(layout.thermal_cells)} thermal cells, but a vest reports the "
-                f"temperatures of only {SENSORS}, and none may heat unwatched. Remove the others."
-            )
+        check_cells_are_watched(layout)
         vest = Vest(layout, link, profile=profile_for(link.identity, layout, wearer), notify=notices.post)
     except BaseException:
         link.close()
@@ -242,6 +238,14 @@ def open_vest(
     notices.start()
     vest.after_closing(notices.close)
     return vest
+
+
+def check_cells_are_watched(layout: VestLayout) -> None:
+    if len(layout.thermal_cells) > SENSORS:
+        raise InputError(
+            f'--vest: the layout "{layout.name}" has {len(layout.thermal_cells)} thermal cells, but a vest reports the '
+            f"temperatures of only {SENSORS}, and none may heat unwatched. Remove the others."
+        )
 
 
 def _find_link(notify: Callable[[str], None], notices: Notices, make_do: bool) -> SerialLink | None:

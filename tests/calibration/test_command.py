@@ -10,6 +10,11 @@ import sys
 
 import pytest
 
+from calibration import report
+from calibration.places import labels_of
+from calibration.record import Kind
+from files.errors import InputError
+from haptics.layout import read_layout
 from tests.rigs.avr import avr_board
 from tests.rigs.patience import require, wait_for
 from tests.rigs.wire import vest_wire
@@ -46,11 +51,11 @@ class Screen:
 
 
 @contextlib.contextmanager
-def on_a_terminal(*arguments):
+def on_a_terminal(*arguments, **settings):
     require()
     far, near = os.openpty()
     command = [sys.executable, "-m", "vr_app", "calibrate", *map(str, arguments)]
-    environment = os.environ | {"TERM": "xterm", "COLUMNS": "80", "LINES": "24"}
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "80", "LINES": "24"} | settings
     with subprocess.Popen(command, stdin=near, stdout=near, stderr=near, cwd=ROOT, env=environment) as process:
         try:
             yield Screen(far, process)
@@ -133,6 +138,37 @@ def test_places_are_given_by_label_or_by_arrows(tmp_path):
     assert [place for _, place in answers] == [25, 28, None]
 
 
+@pytest.mark.parametrize("size", [{"LINES": "12"}, {"COLUMNS": "50"}])
+def test_a_small_window_shows_the_question_in_place_of_the_picture(tmp_path, size):
+    with on_a_terminal("--vest", "virtual", "--out", tmp_path, **size) as screen:
+        wait_for(lambda: b"Y: yes" in screen.read(), "the question")
+        assert (b"Enlarge" in screen.read(), b"FRONT" in screen.read()) == (True, False)
+
+
+def test_a_terminal_that_cannot_show_the_questions_is_refused(tmp_path):
+    with on_a_terminal("--vest", "virtual", "--out", tmp_path, TERM="dumb") as screen:
+        assert (screen.status(), b"TERM" in screen.read()) == (2, True)
+
+
+def test_no_label_of_a_wide_layout_needs_a_key_that_means_something_else(tmp_path):
+    (tmp_path / "belt.toml").write_text(f"motors.places = {[[6 * place, 0] for place in range(60)]}")
+    labels = labels_of(read_layout(tmp_path / "belt.toml"), Kind.MOTOR)
+    assert len(set(labels)) == 60
+    assert all(label.isalnum() and not set(label) & set("NRV") for label in labels)
+
+
+def test_a_layout_with_more_cells_than_sensors_is_not_rehearsed(tmp_path):
+    (tmp_path / "hot.toml").write_text(f"motors.places = [[0, 0]]\nthermal_cells.places = {[[n, 0] for n in range(5)]}")
+    with pytest.raises(InputError, match="5 thermal cells"):
+        calibrate(f"virtual,layout={tmp_path / 'hot.toml'}", out=tmp_path, autopilot=True)
+
+
+def test_ctrl_c_after_the_last_routine_does_not_cost_the_report(tmp_path, monkeypatch):
+    monkeypatch.setattr(report, "plot_for", lambda *_: signal.raise_signal(signal.SIGINT))
+    calibrate("virtual", out=tmp_path, autopilot=True, only=["identify"])
+    assert "PASS" in (tmp_path / "rehearsal.html").read_text(encoding="utf-8")
+
+
 def test_a_rehearsal_is_marked_and_touches_no_profile_or_real_report(tmp_path, data_folder):
     (tmp_path / "calibration.html").write_text("real")
     options = "--autopilot", "--plant", "Dead_Motor,mirrored", "--soak", 3, "--wearer", "<b>Ana", "--out", tmp_path
@@ -156,6 +192,7 @@ def test_a_rehearsal_is_marked_and_touches_no_profile_or_real_report(tmp_path, d
         ("--vest virtual --unattended --wearer Ana", "nobody in the vest"),
         ("--vest virtual --unattended --only heat", "needs a wearer"),
         ("--vest virtual --unattended --skip sook", 'Did you mean "soak"'),
+        ("--vest virtual --unattended --soak 1e12", "--soak must be from 0 to"),
         ("--vest off --autopilot", "for a rehearsal"),
     ],
 )

@@ -11,7 +11,7 @@ import typer
 from files.errors import InputError
 from vr_app.cli.flags import with_flag_groups
 from vr_app.cli.records.filing import RecordFlags
-from vr_app.cli.terminal import check_seconds, tell, tell_if_moved
+from vr_app.cli.terminal import tell, tell_if_moved
 from vr_app.interrupts import catch_interrupts
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from vr_app.enrolment import Enrolment
 
 _HANDSHAKE = 5.0  # s to wait for a board that restarts as its port is opened
+_LONGEST_SOAK = 7 * 24 * 3600  # s
 _ROUTINES = "identify, latency, thermal, cut-off, soak, sweep, levels, heat or impact"
 _FAULTS = "dead-motor, swapped, mirrored, dead-cell, dead-solenoid, no-cut-off or lossy"
 
@@ -62,7 +63,8 @@ def calibrate(
     from calibration.routines import choose
     from haptics.vest import open_vest
 
-    check_seconds(soak, "--soak")
+    if not 0 <= soak <= _LONGEST_SOAK:
+        raise InputError(f"--soak must be from 0 to {_LONGEST_SOAK:,} seconds, not {soak:g}.")
     names = choose(only or [], [*(skip or []), *([] if soak else ["soak"])], unattended=unattended)
     if unattended and (wearer is not None or autopilot):
         raise InputError(
@@ -77,19 +79,19 @@ def calibrate(
     if not (unattended or autopilot or (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())):
         raise InputError("calibrate asks questions, and needs a terminal. --unattended runs what needs no wearer.")
 
-    with records.enrolled() as enrolment, catch_interrupts() as interrupts, contextlib.ExitStack() as stack:
+    with records.enrolled() as enrolment, catch_interrupts() as interrupts:
         wearer = enrolment.person.id if enrolment and enrolment.person else wearer
         options = _Options(wearer, out, unattended, autopilot, soak, seed, enrolment)
         try:
-            opened = stack.enter_context(open_vest(vest, tell, wearer=wearer, make_do=False))
-            simulated = rehearsal_vest(opened.layout, plant or [], seed) if is_rehearsal else None
-            if simulated is not None:
-                opened = stack.enter_context(simulated.vest)
-            procedure = _run(opened, simulated, options, names, restart=restart)
+            with open_vest(vest, tell, wearer=wearer, make_do=False) as opened:
+                simulated = rehearsal_vest(opened.layout, plant or [], seed) if is_rehearsal else None
+                with simulated.vest if simulated else contextlib.nullcontext(opened) as tested:
+                    procedure = _run(tested, simulated, options, names, restart=restart)
+            interrupts.defer()  # the vest is off, and the report takes only moments
+            _conclude(procedure, opened.layout, out)
         except KeyboardInterrupt:
             tell("Stopped, with the vest all off. The same command goes on from here.")
             raise typer.Exit(interrupts.status) from None
-    _conclude(procedure, opened.layout, out)
 
 
 def _run(
