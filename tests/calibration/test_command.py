@@ -18,7 +18,7 @@ from haptics.layout import read_layout
 from tests.rigs.avr import avr_board
 from tests.rigs.patience import require, wait_for
 from tests.rigs.wire import vest_wire
-from tests.support import ROOT, musterdeck
+from tests.support import ROOT, musterdeck, musterdeck_here
 from vr_app.cli.calibrate import calibrate
 
 
@@ -85,7 +85,7 @@ def test_a_dead_cell_under_the_compiled_firmware_fails_and_is_saved_for_drills(t
     with avr_board() as board:
         board.plant(2, strength=0, skin=24, plate=24)  # off the body
         board.run(2)
-        ran = musterdeck("calibrate", "--unattended", "--vest", board.spec, "--only", "thermal", "--out", tmp_path)
+        ran = musterdeck_here("calibrate", "--unattended", "--vest", board.spec, "--only", "thermal", "--out", tmp_path)
     assert ran.returncode == 1
     assert "FAIL thermal: cell 2 (back left) to 38 °C: the vest latched off: unresponsive sensor" in ran.stdout
     assert "dead_cells = [2]" in next(data_folder.rglob("vest.toml")).read_text()
@@ -172,7 +172,7 @@ def test_ctrl_c_after_the_last_routine_does_not_cost_the_report(tmp_path, monkey
 def test_a_rehearsal_is_marked_and_touches_no_profile_or_real_report(tmp_path, data_folder):
     (tmp_path / "calibration.html").write_text("real")
     options = "--autopilot", "--plant", "Dead_Motor,mirrored", "--soak", 3, "--wearer", "<b>Ana", "--out", tmp_path
-    ran = musterdeck("calibrate", "--vest", "virtual", *options)
+    ran = musterdeck_here("calibrate", "--vest", "virtual", *options)
     page = (tmp_path / "rehearsal.html").read_text(encoding="utf-8")
     assert ran.returncode == 1
     assert ran.stdout.splitlines()[-1].startswith("REHEARSAL, with no real vest. FAIL: 1 of")
@@ -197,5 +197,5 @@ def test_a_rehearsal_is_marked_and_touches_no_profile_or_real_report(tmp_path, d
     ],
 )
 def test_options_that_cannot_work_are_refused(tmp_path, arguments, complaint):
-    ran = musterdeck("calibrate", *arguments.split(), "--out", tmp_path, stdin=subprocess.DEVNULL)
+    ran = musterdeck_here("calibrate", *arguments.split(), "--out", tmp_path)
     assert (ran.returncode, complaint in ran.stderr) == (2, True), ran.stderr

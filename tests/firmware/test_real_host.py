@@ -10,7 +10,7 @@ from haptics.sensation import read_sensation
 from haptics.vest import open_vest
 from tests.rigs.avr import avr_board
 from tests.rigs.patience import wait_for
-from tests.support import musterdeck
+from tests.support import musterdeck_here
 
 EVERYTHING = "vibration = [{ duration = 60 }]\nheat = [{ duration = 60 }]"
 
@@ -43,7 +43,9 @@ def cable(board, port):
 
 def test_play_strikes_and_vibrates_within_the_cap_and_ends_all_off():
     with avr_board() as board:
-        played = musterdeck("vest", "play", "bump", "--vest", board.spec, "--turn", "90", "--cap", "0.5", "--impact")
+        played = musterdeck_here(
+            "vest", "play", "bump", "--vest", board.spec, "--turn", "90", "--cap", "0.5", "--impact"
+        )
         board.run(0.1)
     assert played.returncode == 0, played.stderr
     assert [(pulse.solenoid, 18 < pulse.ms < 21) for pulse in board.pulses()] == [(2, True)]

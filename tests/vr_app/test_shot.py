@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from tests.render.studio import offscreen
-from tests.support import musterdeck, write_scenario
+from tests.support import musterdeck, musterdeck_here, write_scenario
 
 FIRE = {"at": 0, "do": "fire", "deck": "lower", "position": [8, 5], "growth": "fast", "peak_kw": 500}
 VIEW = {"name": "corridor", "time": 90, "eye": [1, 5, 1.65], "look": [9, 5, 1.65]}
@@ -23,7 +23,7 @@ def scenario(tmp_path_factory):
 
 
 def shoot(scenario, out, *arguments):
-    run = musterdeck("shot", scenario, "--out", out, "--size", "160x90", *arguments)
+    run = musterdeck_here("shot", scenario, "--out", out, "--size", "160x90", *arguments)
     assert run.returncode == 0, run.stderr
     with Image.open(out) as image:
         assert (image.format, image.size) == ("PNG", (160, 90))
@@ -60,7 +60,7 @@ def test_a_named_view_has_its_own_lighting(scenario, tmp_path):
     ],
 )
 def test_bad_input_is_refused_with_the_mend(scenario, tmp_path, arguments, said):
-    run = musterdeck("shot", scenario, "--out", tmp_path / "picture.png", *arguments)
+    run = musterdeck_here("shot", scenario, "--out", tmp_path / "picture.png", *arguments)
     assert run.returncode == 2
     assert said in run.stderr
     assert "Traceback" not in run.stderr
