@@ -1,5 +1,6 @@
 """An OpenGL context with no window, for pictures and films."""
 
+import os
 import sys
 from typing import Any, Self
 
@@ -38,7 +39,9 @@ class Offscreen:
 
 def _create_context() -> moderngl.Context:
     # EGL needs no display. The platform's default is GLX on Linux and WGL on Windows.
-    choices: list[dict[str, Any]] = [{"backend": "egl"}, {}] if sys.platform == "linux" else [{}]
+    choices: list[dict[str, Any]] = [{"backend": "egl"}] if sys.platform == "linux" else []
+    if sys.platform != "linux" or os.environ.get("DISPLAY"):  # with none, glcontext tries :0, whoever's that is
+        choices.append({})
     reasons = []
     for settings in choices:
         try:
