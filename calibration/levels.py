@@ -82,11 +82,16 @@ def judge_levels(record: Record, layout: VestLayout) -> Iterator[Check]:
         zone = ranges.get(name)
         yield Check(
             _spoken(name),
-            f"felt from {zone.threshold:.0%}, comfortable up to {zone.maximum:.0%}" if zone else "nothing was felt",
+            _describe(zone) if zone else "nothing was felt",
             "comfortable above the threshold",
             zone is not None and zone.maximum > zone.threshold,
             "Fasten the vest more snugly, over less clothing, and try again.",
         )
+
+
+def _describe(zone: Zone) -> str:
+    above = f"comfortable up to {zone.maximum:.0%}" if zone.maximum > zone.threshold else "and no more was comfortable"
+    return f"felt from {zone.threshold:.0%}, {above}"
 
 
 def _middle(layout: VestLayout, places: list[int]) -> int:

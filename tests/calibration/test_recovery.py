@@ -52,9 +52,12 @@ def test_thresholds_and_comfortable_maxima_are_found_zone_by_zone(tmp_path):
     assert max(map(abs, errors)) < math.log(1.6)
 
 
-def test_a_zone_in_which_nothing_is_felt_fails_and_gets_no_levels(tmp_path):
-    done = prepare(tmp_path, traits=Traits(ZONES | {"belly": Zone(50, 1)})).run("levels")
-    assert done.failures == ["levels: belly: nothing was felt"]
+def test_a_zone_fails_if_nothing_is_felt_or_nothing_comfortable_and_the_first_gets_no_levels(tmp_path):
+    done = prepare(tmp_path, traits=Traits(ZONES | {"chest": Zone(0.3, 0.05), "belly": Zone(50, 1)})).run("levels")
+    assert [failure.split(", ")[-1] for failure in done.failures] == [
+        "and no more was comfortable",
+        "levels: belly: nothing was felt",
+    ]
     assert set(done.profile.zones) == set(ZONES) - {"belly"}
 
 
