@@ -78,7 +78,7 @@ def _gamepad() -> Finding:
         return Finding(State.NONE, "gamepads are read through a window, and there is no screen", "Run it on a desktop.")
     present = list(filter(glfw.joystick_present, range(glfw.JOYSTICK_LAST + 1)))
     pads = list(filter(glfw.joystick_is_gamepad, present))
-    names = ", ".join(glfw.get_joystick_name(joystick).decode(errors="replace") for joystick in pads or present)
+    names = ", ".join(os.fsdecode(glfw.get_joystick_name(joystick)) for joystick in pads or present)
     if pads:
         return Finding(State.WORKS, names)
     if present:
