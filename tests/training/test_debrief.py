@@ -14,7 +14,7 @@ from sim.snapshot import PersonState
 from sim.world import World
 from tests.rigs import browser
 from tests.rigs.drill import drill, hall_scenario
-from tests.support import TWO_DECKS, make_scenario, musterdeck
+from tests.support import TWO_DECKS, make_scenario, musterdeck_here
 from training.bots.rehearsal import rehearse
 from training.debrief.names import DEBRIEF_FILES
 from training.debrief.writing import write_debrief
@@ -208,14 +208,14 @@ def test_a_drill_ends_with_a_debrief_that_the_command_writes_again(tmp_path):
     assert first["summary"] == run.summary
     for name in DEBRIEF_FILES:
         (run.out / name).unlink()
-    assert musterdeck("debrief", run.out).returncode == 0
+    assert musterdeck_here("debrief", run.out).returncode == 0
     assert all((run.out / name).exists() for name in DEBRIEF_FILES)
     assert data(run.out)["timeline"] == first["timeline"]
     assert data(run.out)["bot"]["summary"]["simulated_time"] == 0.5
 
 
 def test_a_folder_with_no_recording_is_refused(tmp_path):
-    done = musterdeck("debrief", tmp_path)
+    done = musterdeck_here("debrief", tmp_path)
     assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
     assert "holds no recording" in done.stderr
 

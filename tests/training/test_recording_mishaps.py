@@ -18,7 +18,7 @@ from sim.ship.model import DoorState
 from sim.ship.walls import Place
 from sim.snapshot import Alarm
 from sim.world import World
-from tests.support import ROOT, make_scenario, musterdeck, write_scenario
+from tests.support import ROOT, make_scenario, musterdeck, musterdeck_here, write_scenario
 from training.recording import Recorder, ReplayFeed, open_recording
 from training.recording.contents import pack_happenings
 from training.recording.journal import FRAMES, HAPPENINGS, RESULTS, JournalWriter
@@ -260,7 +260,7 @@ def test_a_drill_goes_on_from_a_moment_and_its_recording_has_the_past(tmp_path):
     assert (new.snapshots[-1].time, new.whole, old.whole) == (12.5, False, True)
     assert (new.snapshots[12].people.position == old.snapshots[12].people.position).all()
     assert new.summary == json.loads((tmp_path / "second/summary.json").read_text())
-    refused = musterdeck("drill", "--from", first, *flags, "--out", first)
+    refused = musterdeck_here("drill", "--from", first, *flags, "--out", first)
     assert (refused.returncode, "another folder" in refused.stderr) == (2, True)
 
 

@@ -15,7 +15,7 @@ from sim.world import World
 from tests.rigs.drill import drill, hall_scenario
 from tests.rigs.team import parties
 from tests.rigs.wire import vest_wire
-from tests.support import ROOT, musterdeck
+from tests.support import ROOT, musterdeck_here
 from tests.training.records.commands import records
 from training.recording import Recorder, open_recording
 from training.recording.folder import note_autopilot
@@ -91,7 +91,7 @@ def test_the_autopilots_pass_is_not_the_persons(store, tmp_path):
 
 def test_an_unknown_trainee_or_store_is_refused_before_the_drill(store, tmp_path):
     for folder, words in ((store.folder, 'nobody with the id "9"'), (tmp_path / "slip", "holds no records")):
-        result = musterdeck("drill", *QUICK, "--trainee", 9, "--store", folder, "--out", tmp_path / "out")
+        result = musterdeck_here("drill", *QUICK, "--trainee", 9, "--store", folder, "--out", tmp_path / "out")
         assert (result.returncode, words in result.stderr) == (2, True), result.stderr
     assert not (tmp_path / "out").exists()
     assert not (tmp_path / "slip").exists()

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT, musterdeck, write_scenario
+from tests.support import ROOT, musterdeck_here, write_scenario
 
 
 class Client:
@@ -95,5 +95,5 @@ def test_a_last_line_needs_no_end_if_the_sender_closes_its_side(port):
 
 
 def test_a_port_that_is_taken_is_explained(port):
-    result = musterdeck("serve-crowd", "--port", port)
+    result = musterdeck_here("serve-crowd", "--port", port)
     assert (result.returncode, f"port {port}" in result.stderr, "--port" in result.stderr) == (2, True, True)

@@ -18,7 +18,7 @@ from tests.rigs.screen import xvfb
 from tests.rigs.station import station
 from tests.rigs.team import parties
 from tests.rigs.wire import vest_wire
-from tests.support import musterdeck
+from tests.support import musterdeck_here
 from training.recording import open_recording
 
 LOW = "--quality", "low"
@@ -117,7 +117,7 @@ def test_when_the_host_dies_a_guest_says_so_its_vest_stops_and_the_recording_ope
     assert "Traceback" not in guest.said
     assert wire.is_stopped()
     assert guest.summary["guest"]["complete"] is False
-    assert musterdeck("debrief", host.out, "--no-bot").returncode == 0
+    assert musterdeck_here("debrief", host.out, "--no-bot").returncode == 0
     assert "Survivor" in (host.out / "debrief.html").read_text(encoding="utf-8")
 
 
@@ -152,6 +152,6 @@ def test_a_guest_who_leaves_early_keeps_what_it_saw_and_ctrl_c_at_the_host_gives
     ],
 )
 def test_bad_arguments_are_explained_and_write_nothing(tmp_path, arguments, words):
-    run = musterdeck(*arguments, "--out", tmp_path / "out")
+    run = musterdeck_here(*arguments, "--out", tmp_path / "out")
     assert (run.returncode, words in run.stderr) == (2, True), run.stderr
     assert not (tmp_path / "out").exists()

@@ -47,6 +47,10 @@ def open_export(path: Path, passphrase: str, into: Path) -> Path | None:
     try:
         packed = pyrage.passphrase.decrypt(sealed, normal(passphrase))
     except (pyrage.DecryptError, OSError) as error:
+        if "Excessive work" in str(error):  # age times this computer, and gives up on what would take it 16 s
+            raise InputError(
+                f"{path}: would take this computer too long to unlock. Close other programs, or use a faster computer."
+            ) from error
         raise PassphraseError(f"{path}: the passphrase is wrong, or the file is damaged. Try again.") from error
     try:
         with zipfile.ZipFile(io.BytesIO(packed)) as archive:

@@ -260,6 +260,14 @@ def test_an_export_holds_one_persons_records_and_nobody_elses(store, tmp_path):
     assert traces(out, ONE) == []
 
 
+def test_an_export_that_would_take_too_long_to_unlock_is_not_blamed_on_the_passphrase(tmp_path):
+    filler = b"A" * 43
+    header = b"age-encryption.org/v1\n-> scrypt %s 40\n%s\n--- %s\n" % (filler[:22], filler, filler)
+    (path := tmp_path / "slow.age").write_bytes(header + bytes(32))
+    with pytest.raises(InputError, match="too long to unlock"):
+        open_export(path, NEW, tmp_path / "opened")
+
+
 def test_a_trainee_may_not_take_or_change_what_is_everybodys(store, tmp_path):
     store.access.admit(TWO.id)
     for deed in (
