@@ -10,12 +10,13 @@ class Briefing(NamedTuple):
     text: str  # with a line for each paragraph
 
 
-def briefing_of(scenario: Scenario) -> Briefing | None:
-    """A passenger in a drill that is no lesson gets none."""
+def briefing_of(scenario: Scenario, controls: str = "") -> Briefing | None:
+    """A passenger in a drill that is no lesson gets none. `controls` has a line for each hint."""
     lesson, role = scenario.lesson, scenario.role
     if lesson is None and not role.is_crew:
         return None
     parts = [_paragraphs(lesson.briefing) if lesson else [], _duties(scenario), _objectives(scenario)]
+    parts.append(["Controls", *(f"• {hint}" for hint in controls.splitlines())] if controls else [])
     return Briefing(lesson.title if lesson else role.title, "\n\n".join("\n".join(part) for part in parts if part))
 
 

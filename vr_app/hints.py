@@ -60,6 +60,8 @@ def headset_hints(comfort: Comfort) -> str:
     teleport = "" if comfort.movement == "smooth" else ", and pushed ahead aims a teleport"
     return (
         f"{walk}The {main} stick turns{teleport}\n"
+        f"Press {bound['use']} to work a door or do a task\n"
+        f"Duck, or hold {bound['crouch']}, to get under smoke\n"
         f"Press {bound['menu']} for the menu\n"
         f"Press {bound['stop_vest']} to stop the vest\n"
         f"Hold {bound['orders']} for the wheel of orders and the alarm"

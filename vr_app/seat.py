@@ -103,7 +103,8 @@ class Seat:
         stack.callback(self.vest.set_muted, True)
         preferences = self.preferences if display.live else None
         trainee = Trainee(session.feed, layout, player.body, self.vest, player.autopilot, preferences)
-        trainee.take_role(session.scenario)
+        hints = headset_hints if display.name == "headset" else window_hints
+        trainee.take_role(session.scenario, hints(self.preferences.now))
         trainee.urgent = session.notice
         if player.intercom:
             trainee.intercom, trainee.sound.hearing = player.intercom, player.intercom.hearing

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -42,7 +43,8 @@ def settings_path() -> Path:
 def load_settings(path: Path | None = None) -> Settings:
     """What the file leaves out has its default, as has everything while there is no file."""
     path = path or settings_path()
-    return read_settings(read_toml(path)) if path.exists() else Settings()
+    exists = os.path.exists(path)  # noqa: PTH110, as pathlib's raises for a home that may not be looked into
+    return read_settings(read_toml(path)) if exists else Settings()
 
 
 def read_settings(table: Table) -> Settings:

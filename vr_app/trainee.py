@@ -97,12 +97,12 @@ class Trainee:
         """Out or dead, and told so."""
         return self._since_outcome >= _FAREWELL
 
-    def take_role(self, scenario: Scenario) -> None:
-        """Opens the briefing, if the scenario has one and a person is playing."""
+    def take_role(self, scenario: Scenario, controls: str = "") -> None:
+        """Opens the briefing, if the scenario has one and a person is playing. It ends with the `controls`."""
         roles = scenario.role, *(post.role for post in scenario.posts)
         self.work.weapon.names = {weapon.name for role in roles for weapon in role.weapons}
         self._outlook.incident = IncidentMarks(scenario) if scenario.security else None
-        self.menu.briefing = briefing = briefing_of(scenario)
+        self.menu.briefing = briefing = briefing_of(scenario, controls)
         if briefing:
             self._role, self.work.briefed = scenario.role.title, True
             if self._autopilot is None:

@@ -1,7 +1,8 @@
-"""A small disk that really fills: a tmpfs, mounted where only this test's processes see it."""
+"""A small disk that really fills: a tmpfs that only this test's processes see. And a user whom permissions stop."""
 
 import contextlib
 import errno
+import os
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
@@ -37,3 +38,12 @@ def small_disk(folder, kilobytes):
         if (said := holder.stdout.readline()) != "mounted\n":
             cannot_run(f"no private mount can be made: {said}")
         yield Disk(Path(f"/proc/{holder.pid}/root{folder}"))
+
+
+def ordinary_user():
+    """The command prefix that runs a program as the owner of our files, but with none of root's powers."""
+    require("unshare")
+    prefix = [] if os.geteuid() else ["unshare", "--user", "--map-user=1000", "--map-group=1000"]
+    if (tried := subprocess.run([*prefix, "true"], capture_output=True, text=True, check=False)).returncode:
+        cannot_run(f"no user namespace can be made: {tried.stderr}")
+    return prefix

@@ -28,7 +28,7 @@ class Drill:
         body = Body(scenario.layout, world.walls, world.snapshot())
         self.feed = stack.enter_context(Worker(world, paced=False))
         self.trainee = Trainee(self.feed, scenario.layout, body, self.vest, None)
-        self.trainee.take_role(scenario)
+        self.trainee.take_role(scenario, "Press E\nHold C")
 
     def play(self, frames, *controls, **intent):
         """Gives the snapshot that the last frame showed."""
@@ -72,6 +72,7 @@ def test_a_searcher_is_briefed_then_feels_opens_and_tags_a_door_without_a_step(s
     drill = start(**SEARCHER)
     place = drill.play(2, forward=1).avatars[0].place
     assert drill.feed.read().paused
+    assert drill.trainee.menu.briefing.text.endswith("Controls\n• Press E\n• Hold C")
     drill.trainee.menu.close()
     assert drill.trainee.hud(drill.play(2)).prompt is not None
     drill.do("Feel")

@@ -245,7 +245,8 @@ def test_a_long_briefing_holds_the_drill_and_loses_no_word(play):
         play.choose("Next page")
     assert read == words
     assert play(3, left=1).avatars[0].place == start
-    play.choose("Continue")
+    assert play.menu.sheet.bar == ("Next page", "Skip the rest")
+    play.choose(*["Next page"] * (int(play.menu.sheet.folio.split()[-1]) - 1), "Continue")
     assert play(3, left=1).avatars[0].place != start
 
 

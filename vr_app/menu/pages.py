@@ -25,6 +25,7 @@ class Page(NamedTuple):
     text: str = ""  # of any length, with a line for each paragraph
     rows: tuple[Row, ...] = ()
     leave: str = "Back"  # the words on the button that closes it
+    skip: str = ""  # those in their place before its last sheet, where they would hide that there is more
 
 
 class Menu:
@@ -56,7 +57,7 @@ class Menu:
         self._turn_to(0)
 
     def brief(self, title: str, text: str) -> None:
-        self.open(lambda: Page(title, text, leave="Continue"))
+        self.open(lambda: Page(title, text, leave="Continue", skip="Skip the rest"))
 
     def back(self) -> None:
         self._stack.pop()
@@ -87,7 +88,7 @@ class Menu:
         leaves = max(math.ceil((len(lines) + len(page.rows)) / BODY_LINES), 1)
         first = self._leaf * BODY_LINES
         rows = page.rows[max(first - len(lines), 0) : max(first + BODY_LINES - len(lines), 0)]
-        bar = [Row(page.leave, self.back)]
+        bar = [Row(page.skip if page.skip and self._leaf < leaves - 1 else page.leave, self.back)]
         if leaves > 1:
             bar.insert(0, Row("Next page", lambda: self._turn_to((self._leaf + 1) % leaves)))
         self._buttons = (*rows, *bar)
