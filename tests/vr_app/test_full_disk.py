@@ -1,6 +1,7 @@
 """Drills on a disk that has truly no room left."""
 
 import json
+import os
 import tempfile
 
 import pytest
@@ -11,6 +12,7 @@ from sim.world import World
 from tests.rigs.disk import small_disk
 from tests.rigs.drill import drill, hall_scenario
 from tests.rigs.patience import wait_for
+from tests.support import musterdeck
 from training.recording import Recorder, open_recording
 from vr_app.debriefing import debrief_drill
 from vr_app.safekeeping import store
@@ -66,6 +68,12 @@ def test_with_no_room_anywhere_the_results_are_told_and_what_was_recorded_can_be
     disk.free()
     debrief_drill(disk.path, lambda: True)
     assert 5 <= json.loads((disk.path / "debrief.json").read_text())["summary"]["simulated_time"] < 60
+
+
+def test_a_first_run_with_no_room_for_what_it_compiles_says_so(tmp_path, disk):
+    disk.fill()
+    done = musterdeck("check", hall_scenario(tmp_path), env=os.environ | {"NUMBA_CACHE_DIR": str(disk.path)})
+    assert (done.returncode, "its disk is full" in done.stderr, "Traceback" in done.stderr) == (2, True, False)
 
 
 def test_a_drill_whose_disk_fills_plays_to_its_end_and_is_rescued_whole(tmp_path, disk):

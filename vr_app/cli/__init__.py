@@ -3,6 +3,7 @@
 Each command imports what it needs only when it runs, so that `--help` is quick and `simulate` loads no graphics.
 """
 
+import errno
 import io
 import sys
 from typing import Annotated
@@ -96,7 +97,10 @@ def main() -> None:
             # typer takes every signal for Ctrl-C, and a library may turn one into an error of its own.
             if interrupts.received() and not (isinstance(error, SystemExit) and error.code == 0):
                 sys.exit(interrupts.status)
-            if not isinstance(error, InputError):
+            if isinstance(error, OSError) and error.errno == errno.ENOSPC:  # as when numba keeps what it has compiled
+                tell(f"Error: {error.filename or 'a file'} cannot be written, as its disk is full. Make room on it.")
+            elif isinstance(error, InputError):
+                tell(f"Error: {error}")
+            else:
                 raise
-            tell(f"Error: {error}")
             sys.exit(_BAD_INPUT)
