@@ -16,7 +16,7 @@ _MOST_SEATED_IN_ONE = 100_000  # m² of floor, as the work grows with the square
 _MOST_CORNER_PAIRS = 30_000_000  # of all rooms
 _FEW_CORNERS = 100  # of a room whose pairs are not worth counting
 
-# A corner that juts in by more than the first angle gets a waypoint of its own, and beyond the second about three.
+# A corner that juts in by more than the first angle gets a waypoint of its own, and beyond the second up to five.
 _SHARP, _SPIKED = math.radians(15), math.radians(100)
 _NEAR = 13.0  # m, or a twentieth of a vast room's size: as far as `sim.crowd.roadmap` links waypoints
 
@@ -53,5 +53,5 @@ def _corner_pairs(shape: Polygon) -> int:
     jut = -np.concatenate([np.angle((np.roll(ring, -1) - ring) * np.conj(ring - np.roll(ring, 1))) for ring in rings])
     corners = np.concatenate(rings) / max(_NEAR, math.sqrt(shape.area) / 20)
     _, squares = np.unique(np.floor(corners.real) + 1j * np.floor(corners.imag), return_inverse=True)
-    waypoints = np.bincount(squares, np.select([jut > _SPIKED, jut > _SHARP], [3, 1]))
+    waypoints = np.bincount(squares, np.select([jut > _SPIKED, jut > _SHARP], [5, 1]))
     return int((waypoints**2).sum())

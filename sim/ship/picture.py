@@ -117,7 +117,8 @@ def _bounds(ship: Ship, decks: list[int], marks: Sequence[Mark]) -> tuple[float,
 
 def _draw_deck(axes: Axes, ship: Ship, deck: int, scale: float) -> None:
     rooms = [room for room in ship.rooms if room.deck == deck]
-    _fill(axes, [room.shape for room in rooms], facecolor=_FLOOR, edgecolor="none")
+    floors = as_paths([room.shape for room in rooms])
+    axes.add_collection(PathCollection(floors, facecolor=_FLOOR, edgecolor="none"), autolim=False)
     for station in ship.muster_stations:
         if station.deck == deck:
             _fill(axes, [station.area], facecolor=_MUSTER, edgecolor=_EXIT, linestyle=":")
@@ -131,7 +132,7 @@ def _draw_deck(axes: Axes, ship: Ship, deck: int, scale: float) -> None:
                 _trace(axes, [end.line], "#5b3a9e")
                 # Near its own end, since the flight up often stands over the flight down.
                 _write(axes, 0.72 * np.mean(end.line, axis=0) + 0.28 * np.mean(other.line, axis=0), way, _WALL)
-    _fill(axes, [room.shape for room in rooms], facecolor="none", edgecolor=_WALL, linewidth=0.8)
+    axes.add_collection(PathCollection(floors, facecolor="none", edgecolor=_WALL, linewidth=0.8), autolim=False)
     _trace(axes, [door.line for door in ship.doors if door.deck == deck], _DOOR)
     for way_out in ship.exits:
         if way_out.deck == deck:
