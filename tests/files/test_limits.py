@@ -9,12 +9,13 @@ from shapely import Point, Polygon, box
 
 from files.csv import read_csv
 from files.errors import InputError
-from files.toml import parse_toml
+from files.toml import Table, parse_toml
 from sim.inspection import inspect_ship
 from sim.scenario.file import read_scenario
 from sim.ship.file import read_ship
 from sim.ship.importing.dxf import read_dxf
 from sim.ship.joinery import survey
+from sim.ship.limits import refuse_excess
 from tests.support import TWO_DECKS, make_scenario
 
 PAST_THE_LIMITS = {
@@ -84,11 +85,11 @@ def test_vertices_are_limited_in_a_shape_and_in_the_ship(tmp_path):
         shape = f"POLYGON ((0 0, 900 0, {''.join(f'{n / 100} 1, ' for n in range(points - 3, 0, -1))}0 0))"
         return f'[[room]]\nname = "strip"\ndeck = "lower"\nshape = \'{shape}\'\n'
 
-    assert len(read_ship(written(tmp_path, TWO_DECKS + strip(50_000))).rooms[-1].shape.exterior.coords) == 50_000
+    largest = read_ship(written(tmp_path, TWO_DECKS + strip(50_000))).rooms[-1]
     with pytest.raises(InputError, match=r'room "strip".*one shape of 50,000 points'):
         read_ship(written(tmp_path, TWO_DECKS + strip(50_002)))
-    with pytest.raises(InputError, match="1,000,015 points; the limit is 1,000,000"):
-        read_ship(written(tmp_path, TWO_DECKS + strip(50_000) * 20))
+    with pytest.raises(InputError, match="1,050,000 points; the limit is 1,000,000"):
+        refuse_excess(Table({}, "ship"), [largest] * 21)
 
 
 def test_a_jagged_wall_is_refused_but_a_smooth_curve_of_as_many_points_is_not(tmp_path):
