@@ -26,7 +26,7 @@ def refuse_excess(file: Table, rooms: Sequence[Room]) -> None:
         file.fail(f"its rooms have {vertices:,} points; the limit is {_MOST_VERTICES:,}. Simplify their curves.")
     _refuse_seats(file, [room for room in rooms if room.furnished and room.kind in ("lounge", "restaurant")])
     counts = shapely.get_num_coordinates([room.shape for room in rooms])
-    pairs = {int(index): _corner_pairs(rooms[index].shape) for index in np.flatnonzero(counts > _FEW_CORNERS)}
+    pairs = {at: _corner_pairs(rooms[at].shape) for at in np.flatnonzero(counts > _FEW_CORNERS).tolist()}
     if (total := sum(pairs.values())) > _MOST_CORNER_PAIRS:
         file.fail(
             f'room "{rooms[max(pairs, key=pairs.__getitem__)].name}": is drawn too finely to find routes in. The ship '
