@@ -71,7 +71,6 @@ class Choices:
     mix: str | None = None  # one of MIXES
     night: bool | None = None
     role: str | None = None
-    searchers: int = 0  # cabin searchers for each deck with cabins, besides those in `crew`
     alarm: str | float | None = None
     seed: int | None = None
     hazards: list[Hazard] = field(default_factory=list)  # besides the scenario's own, as are the next two
@@ -101,7 +100,7 @@ def compose(choices: Choices) -> Document:
         for key in ("post", "type"):  # which belonged to the other role
             trainee.pop(key, None)
     document |= {key: value for key in ("alarm", "seed") if (value := getattr(choices, key)) is not None}
-    if choices.role or choices.searchers or choices.casualties or any(crew.count for crew in choices.crew):
+    if choices.role or choices.casualties or any(crew.count for crew in choices.crew):
         document.pop("behaviour", None)  # crew can work only with passengers who have minds
         _man(document, choices)
     return document
@@ -124,10 +123,7 @@ def save(choices: Choices, path: Path) -> Path | None:
     text = format_toml(compose(choices))
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="\n")
-        try:
-            read_scenario(scratch)
-        except InputError as error:
-            raise InputError(str(error).replace(str(scratch), str(path))) from error
+        read_scenario(scratch)
         return None if path.is_file() and path.read_bytes() == scratch.read_bytes() else set_aside(path)
 
 
@@ -175,9 +171,7 @@ def _opened(name: str) -> Document:
 def _man(document: Document, choices: Choices) -> None:
     scenario = _without_lesson(document)
     posting, ship = Posting(scenario), scenario.layout.ship
-    searchers = choices.searchers * len({room.deck for room in ship.rooms if room.kind == "cabin"})
-    crew = (*choices.crew, Crew("cabin-searcher", searchers))
-    names = [name for each in crew for name in [_in_full(each.role, "roles", Path())] * each.count]
+    names = [name for each in choices.crew for name in [_in_full(each.role, "roles", Path())] * each.count]
     roles = {name: role_of(name) for name in dict.fromkeys(names)}
     trainee, posts = document.get("trainee", {}), document.setdefault("post", [])
     would_take_a_bots = trainee.get("role") in roles

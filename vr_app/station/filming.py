@@ -8,11 +8,11 @@ from training.recording import Recording, ReplayFeed
 from vr_app.replay.export import Export
 from vr_app.replay.film import Cut
 from vr_app.station import fields
+from vr_app.station.session import SPEEDS
 from vr_app.station.station import Station
 from vr_app.station.toolkit import imgui
 from vr_app.station.watch import clock
 
-_SPEEDS = {speed: f"{speed:g}x" for speed in (0.5, 1.0, 2.0, 4.0, 8.0)}
 _SIZES = {size: f"{size[0]} x {size[1]}" for size in ((640, 360), (1280, 720), (1920, 1080))}
 
 
@@ -36,7 +36,7 @@ class Filming:
         imgui.same_line()
         imgui.text(f"{clock(self._start)} to {clock(self._until)}")
         self._camera = fields.choice("Camera", self._camera, self._cameras)
-        self._speed = fields.choice("Speed##film", self._speed, _SPEEDS)
+        self._speed = fields.choice("Speed##film", self._speed, SPEEDS)
         self._size = fields.choice("Size", self._size, _SIZES)
         if imgui.button("Export the film"):
             if self._until <= self._start:

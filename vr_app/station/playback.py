@@ -6,6 +6,7 @@ from pathlib import Path
 from training.recording import RECORDING, ReplayFeed
 from vr_app.station import fields
 from vr_app.station.filming import Filming, show_export
+from vr_app.station.paths import path_from
 from vr_app.station.prepare import PLAYERS
 from vr_app.station.station import Player, Replay, Start, Station
 from vr_app.station.toolkit import imgui
@@ -63,8 +64,8 @@ class Playback:
             fields.remark("None has been recorded here yet.")
         imgui.separator_text("Another")
         self._typed = fields.words("Folder", self._typed, "of a drill's results")
-        if imgui.button("Open") and (typed := self._typed.strip().strip('"')):
-            station.ask(Replay(Path(typed).expanduser()))
+        if imgui.button("Open"):
+            station.ask(Replay(path_from(self._typed, "a drill's folder")))
 
     def _draw_moment(self, feed: ReplayFeed) -> None:
         now, duration = feed.time, feed.recording.duration

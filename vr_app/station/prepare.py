@@ -27,6 +27,7 @@ from vr_app.station.choices import (
     save,
     ship_of,
 )
+from vr_app.station.paths import file_to_write, where_it_went
 from vr_app.station.posting import check_can_be_posted
 from vr_app.station.station import Player, Start, Station
 from vr_app.station.toolkit import imgui
@@ -47,6 +48,17 @@ LARGEST_SEED = 2**30  # that imgui's field can step past
 def own_folder(kind: str = "scenarios") -> Path:
     """Where the instructor's scenarios, ships or roles are kept."""
     return data_folder() / kind
+
+
+def scenario_file(typed: str) -> Path:
+    """A path goes where it says. A plain name goes among the instructor's own, without the marks that Windows bars."""
+    if re.search(r"[/\\]", typed):
+        path = file_to_write(typed, Path("drill.toml"))
+    elif name := " ".join(re.sub(r'[<>:"|?*]', " ", typed).strip(". ").split()):
+        path = own_folder() / name
+    else:
+        raise InputError("Give the scenario a name, and then save it.")
+    return path if path.suffix.casefold() == ".toml" else path.with_name(f"{path.name}.toml")
 
 
 def _offered(kind: str) -> dict[str, str]:
@@ -229,12 +241,7 @@ class Prepare:
         return read_scenario(path)
 
     def _save(self, station: Station) -> None:
-        name = self._name.strip()
-        if not name:
-            raise InputError("Give the scenario a name, and then save it.")
-        path = Path(name).expanduser() if re.search(r"[/\\]", name) else own_folder() / name
-        path = path if path.suffix.casefold() == ".toml" else path.with_name(f"{path.name}.toml")
-        earlier = save(self._choices, path)
-        station.news = f"Saved as {path}." + (f" The file that was there is now {earlier.name}." if earlier else "")
+        path = scenario_file(self._name)
+        station.news = f"Saved as {path}.{where_it_went(save(self._choices, path))}"
         self._choices, self._read = Choices(str(path)), None
         self._list_files()

@@ -2,7 +2,7 @@
 
 from net.voice.rules import NEARBY, PUBLIC_ADDRESS, RADIO_CHANNELS
 from sim.snapshot import PersonState
-from vr_app.station.fields import remark
+from vr_app.station.fields import choice, remark
 from vr_app.station.session import Session
 from vr_app.station.station import Station
 from vr_app.station.toolkit import imgui
@@ -72,8 +72,4 @@ def _offer_listening(intercom: Intercom, session: Session) -> None:
     for number, avatar in enumerate(session.snapshot.avatars):
         if avatar.state != PersonState.ABSENT:
             names[number] = avatar.name or f"Trainee {number + 1}"
-    if imgui.begin_combo("Talk near", names.get(intercom.overheard, "Nobody")):
-        for choice, name in names.items():
-            if imgui.selectable(f"{name}##{choice}", choice == intercom.overheard)[0]:
-                intercom.overheard = choice
-        imgui.end_combo()
+    intercom.overheard = choice("Talk near", intercom.overheard if intercom.overheard in names else None, names)

@@ -128,11 +128,6 @@ def find_vest(spec: str) -> Device:
         return Device("Vest", True, f"{vest.link.name}{battery}")
 
 
-def find_devices(vest: str) -> tuple[Device, Device, Device]:
-    headset, controllers = _ask_runtime()
-    return headset, controllers, find_vest(vest)
-
-
 def _ask_runtime() -> Iterator[Device]:
     yield (headset := find_headset())
     yield find_controllers(headset)

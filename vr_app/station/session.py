@@ -16,6 +16,8 @@ from vr_app.station.census import Census
 if TYPE_CHECKING:
     from vr_app.voice.intercom import Intercom
 
+SPEEDS = {speed: f"{speed:g}x" for speed in (0.5, 1.0, 2.0, 4.0, 8.0)}  # on offer, with their labels
+
 _SENDER = "instructor"
 _MOST_EVENTS = 200
 

@@ -22,7 +22,7 @@ from vr_app.station.gui import Gui
 from vr_app.station.panels import make_panels
 from vr_app.station.plan import Plan
 from vr_app.station.radio import work_radio_key
-from vr_app.station.session import Session
+from vr_app.station.session import SPEEDS, Session
 from vr_app.station.stage import Stage
 from vr_app.station.station import Panel, Replay, Station
 from vr_app.station.toolkit import imgui
@@ -31,7 +31,6 @@ from vr_app.waiting import Progress
 
 _SIDE, _COLUMN = 24, 48  # the tabs' width in font sizes: beside a drill, and by themselves
 _PICTURE_SHARE = 0.6  # of the height
-_SPEEDS = 0.5, 1.0, 2.0, 4.0, 8.0
 _NEWS = imgui.ImVec4(1.0, 0.85, 0.45, 1.0)
 _FIXED = imgui.WindowFlags_.no_decoration.value | imgui.WindowFlags_.no_scroll_with_mouse.value
 _HINTS = {
@@ -128,7 +127,10 @@ class Shell:
             imgui.set_cursor_pos_x(margin)
             self._show_tabs(imgui.ImVec2(min(_COLUMN * unit, width), -foot))
         imgui.push_text_wrap_pos()
-        imgui.text_colored(_NEWS, news) if told else imgui.text_disabled(news)
+        if told:
+            imgui.text_colored(_NEWS, news)
+        else:
+            imgui.text_disabled(news)
         imgui.pop_text_wrap_pos()
 
     def _show_tabs(self, size: imgui.ImVec2) -> None:
@@ -190,13 +192,13 @@ def _offer_results(station: Station, folder: Path) -> None:
 def _offer_speeds(session: Session) -> None:
     """As a list where a team's names have taken the room for buttons."""
     imgui.text("   Speed")
-    speeds, chosen = {speed: f"{speed:g}x" for speed in _SPEEDS}, session.speed
+    chosen = session.speed
     if is_team(session.snapshot):
         imgui.same_line()
         imgui.set_next_item_width(4.5 * imgui.get_font_size())
-        chosen = fields.bare_choice("##Speed", chosen, speeds)
+        chosen = fields.bare_choice("##Speed", chosen, SPEEDS)
     else:
-        for speed, label in speeds.items():
+        for speed, label in SPEEDS.items():
             imgui.same_line()
             if imgui.radio_button(label, session.speed == speed):
                 chosen = speed

@@ -5,7 +5,7 @@ from files.errors import InputError
 from sim.commands import SetDoor, SetExit, SetNight, StartFire
 from sim.scenario.file import load_scenario, read_scenario
 from sim.ship.model import DoorState
-from vr_app.station.choices import HAZARDS, Choices, Hazard, save
+from vr_app.station.choices import HAZARDS, Choices, Crew, Hazard, save
 from vr_app.station.intervene import command_for_way
 from vr_app.station.station import Spot
 
@@ -81,7 +81,7 @@ def test_a_smaller_crowd_keeps_the_crew_and_those_with_a_part_of_their_own(tmp_p
 
 
 def test_the_trainee_gets_the_chosen_role_and_searchers_get_posts(tmp_path):
-    scenario = saved(Choices(role="firefighter", searchers=3), tmp_path)
+    scenario = saved(Choices(role="firefighter", crew=[Crew("cabin-searcher", 3)]), tmp_path)
     assert scenario.role.name == "firefighter"
     assert [post.role.name for _, post in scenario.bots] == ["cabin-searcher"] * 3
 

@@ -124,11 +124,19 @@ def erase(
     tell("Erased. Backups, exports and drills' results folders outside the records are as they were.")
 
 
-def _tell_of_copies(records: "Store", deed: str) -> None:
+def copies_out_of_reach(records: "Store", deed: str) -> list[str]:
+    """A sentence for each."""
     from training.records.backup import copies_beside
 
-    for copy in copies_beside(records.folder):
-        tell(f"{copy} is a copy that a restoring left, and {deed} does not reach it. Delete it if need be.")
+    return [
+        f"{copy} is a copy that a restoring left, and {deed} does not reach it. Delete it if need be."
+        for copy in copies_beside(records.folder)
+    ]
+
+
+def _tell_of_copies(records: "Store", deed: str) -> None:
+    for sentence in copies_out_of_reach(records, deed):
+        tell(sentence)
 
 
 def _encrypt(records: "Store", variable: str) -> None:

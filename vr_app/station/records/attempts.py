@@ -13,8 +13,9 @@ from training.records.model import Role
 from training.records.store import Store
 from vr_app.cli.drill import dated_folder
 from vr_app.station import fields
+from vr_app.station.paths import path_from
 from vr_app.station.records.listing import listing
-from vr_app.station.records.office import Office, View, path_from
+from vr_app.station.records.office import Office, View
 from vr_app.station.station import Replay
 from vr_app.station.toolkit import imgui
 

@@ -1,13 +1,15 @@
 """The page that takes the records to a spreadsheet or a learning record store."""
 
 import dataclasses
+from pathlib import Path
 
 from files.output import replacing, set_aside
 from training.records.export import xapi
 from training.records.export.tables import Table, write_table
 from training.records.store import Store
 from vr_app.station import fields
-from vr_app.station.records.office import Office, View, path_from
+from vr_app.station.paths import file_to_write, path_from, where_it_went
+from vr_app.station.records.office import Office, View
 from vr_app.station.toolkit import imgui
 
 _KINDS: dict[Table | None, str] = {
@@ -28,7 +30,7 @@ class Exporting:
     def draw(self, view: View) -> None:
         imgui.separator_text("To a file")
         self._kind = fields.choice("As", self._kind, _KINDS)
-        self._file = fields.words("File", self._file, self._usual_file())
+        self._file = fields.words("File", self._file, str(self._usual_file()))
         if self._kind:
             self._excel = imgui.checkbox("Mark it as UTF-8, so that Excel shows accents", self._excel)[1]
         if imgui.button("Write the file"):
@@ -44,19 +46,19 @@ class Exporting:
             if imgui.button("Send"):
                 self._office.do("Sending the statements", self._send)
 
-    def _usual_file(self) -> str:
-        return str(self._office.station.results / (f"{self._kind}.csv" if self._kind else "statements.json"))
+    def _usual_file(self) -> Path:
+        return self._office.station.results / (f"{self._kind}.csv" if self._kind else "statements.json")
 
     def _write(self, store: Store) -> str:
-        file, whom = path_from(self._file.strip() or self._usual_file(), "the file"), self._office.whom
+        file, whom = file_to_write(self._file, self._usual_file()), self._office.whom
+        store.refuse_inside(file)
         with replacing(file) as scratch:
             if self._kind:
                 count = f"Rows: {write_table(store, scratch, self._kind, whom, self._excel)}."
             else:
                 count = f"Statements: {xapi.write_statements(store, scratch, whom)}."
             earlier = set_aside(file)
-        moved = f" The file that was there is now {earlier.name}." if earlier else ""
-        return f"Wrote {file}, which is not encrypted. {count}{moved}"
+        return f"Wrote {file}, which is not encrypted. {count}{where_it_went(earlier)}"
 
     def _send(self, store: Store) -> str:
         authority = path_from(self._authority, "the CA file") if self._authority.strip() else None

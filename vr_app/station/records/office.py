@@ -1,13 +1,11 @@
 """What the Records tab's pages share: the open store, and what was last read from it. A frame never reads the store."""
 
-import contextlib
 import tempfile
 import webbrowser
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from files.errors import InputError
 from training.records.history.progress import Progress, everyones_progress, refresher_days
 from training.records.history.results import Result
 from training.records.model import Person
@@ -109,12 +107,3 @@ class Office:
             store.encrypted,
             directory,
         )
-
-
-def path_from(typed: str, what: str) -> Path:
-    """A file manager's "copy as path" adds quotes."""
-    if not (text := typed.strip().strip("\"'")):
-        raise InputError(f"Type or paste the path of {what} first.")
-    with contextlib.suppress(RuntimeError):  # from a "~" that names no home
-        return Path(text).expanduser()
-    return Path(text)

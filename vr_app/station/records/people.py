@@ -6,8 +6,9 @@ from training.records.roster import import_roster, read_roster
 from training.records.store import Store
 from vr_app.enrolment import Enrolment
 from vr_app.station import fields
+from vr_app.station.paths import path_from
 from vr_app.station.records.listing import listing
-from vr_app.station.records.office import Office, View, path_from
+from vr_app.station.records.office import Office, View
 from vr_app.station.toolkit import imgui
 
 _ROLES = {role: role.value.capitalize() for role in Role}

@@ -2,12 +2,15 @@
 
 import functools
 import time
+from pathlib import Path
 
 from files.errors import InputError
 from training.records import backup, dossier, encryption, erasure
 from training.records.store import Store, has_store, open_store
+from vr_app.cli.records.safety import copies_out_of_reach
 from vr_app.station import fields
-from vr_app.station.records.office import Office, View, path_from
+from vr_app.station.paths import file_to_write, path_from, where_it_went
+from vr_app.station.records.office import Office, View
 from vr_app.station.toolkit import imgui
 
 
@@ -72,19 +75,20 @@ class Safety:
         office, results = self._office, self._office.station.results
         if view.leads:
             if fields.section("Make a backup"):
-                usual = str(results / f"records-{time.strftime('%Y-%m-%d')}.zip")
-                self._backup = fields.words("Backup", self._backup, usual)
+                usual = results / f"records-{time.strftime('%Y-%m-%d')}.zip"
+                self._backup = fields.words("Backup", self._backup, str(usual))
                 if imgui.button("Back up"):
-                    office.do("Backing up", lambda store: _back_up(store, self._backup.strip() or usual))
+                    office.do("Backing up", lambda store: _back_up(store, file_to_write(self._backup, usual)))
             self._restoring.draw(replaces=True)
             if fields.section("Encryption"):
                 self._draw_encryption(view)
         if fields.section("One person's records, encrypted") and (whom := self._chosen()):
-            usual_export = str(results / "person.age")
-            self._export = fields.words("File", self._export, usual_export)
+            usual_export = results / "person.age"
+            self._export = fields.words("File", self._export, str(usual_export))
             self._for_export.draw()
             if imgui.button("Export them"):
-                office.do("Exporting", functools.partial(self._hand_over, whom, self._export.strip() or usual_export))
+                file = file_to_write(self._export, usual_export)
+                office.do("Exporting", functools.partial(self._hand_over, whom, file))
         if view.leads and fields.section("Erase a person") and (whom := self._chosen()):
             self._draw_erasure(whom)
 
@@ -121,23 +125,23 @@ class Safety:
 
     def _encrypt(self, store: Store) -> str:
         encryption.encrypt(store, self._passphrase.take())
-        return "The records are encrypted with that passphrase. Earlier backups and drills' folders are as they were."
+        news = "The records are encrypted with that passphrase. Earlier backups and drills' folders are as they were."
+        return " ".join((news, *copies_out_of_reach(store, "this passphrase")))
 
-    def _hand_over(self, whom: str, typed: str, store: Store) -> str:
-        earlier = dossier.export_person(store, whom, file := path_from(typed, "the export"), self._for_export.take())
-        moved = f" The file that was there is now {earlier.name}." if earlier else ""
+    def _hand_over(self, whom: str, file: Path, store: Store) -> str:
+        moved = where_it_went(dossier.export_person(store, whom, file, self._for_export.take()))
         return f'Wrote {file}. "musterdeck records open-export" opens it. Send its passphrase by another way.{moved}'
 
     def _erase(self, store: Store, whom: str) -> str:
         self._loss = None
         erasure.erase(store, whom)
         self._office.delete_pages()
-        return "Erased. Backups, exports and drills' folders outside the records are as they were."
+        news = "Erased. Backups, exports and drills' folders outside the records are as they were."
+        return " ".join((news, *copies_out_of_reach(store, "erasure")))
 
 
-def _back_up(store: Store, typed: str) -> str:
-    earlier = backup.back_up(store, file := path_from(typed, "the backup"))
-    moved = f" The file that was there is now {earlier.name}." if earlier else ""
+def _back_up(store: Store, file: Path) -> str:
+    moved = where_it_went(backup.back_up(store, file))
     return f"Wrote {file}. It is {'encrypted with the same passphrase' if store.encrypted else 'not encrypted'}.{moved}"
 
 

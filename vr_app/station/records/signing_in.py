@@ -6,7 +6,8 @@ from training.records.sign_in import accounts
 from training.records.sign_in.directory import Directory, read_authorities
 from training.records.store import Store
 from vr_app.station import fields
-from vr_app.station.records.office import Office, View, path_from
+from vr_app.station.paths import path_from
+from vr_app.station.records.office import Office, View
 from vr_app.station.records.safety import NewSecret
 from vr_app.station.toolkit import imgui
 
