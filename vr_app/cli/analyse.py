@@ -1,3 +1,5 @@
+"""`musterdeck analyse`."""
+
 import contextlib
 from pathlib import Path
 from typing import Annotated
@@ -5,9 +7,8 @@ from typing import Annotated
 import typer
 
 from files.errors import InputError
-from vr_app.cli.terminal import check_seconds, progress_bar, tell, tell_if_moved
+from vr_app.cli.terminal import INTERRUPTED, check_seconds, progress_bar, tell, tell_if_moved
 
-_INTERRUPTED = 130
 _MOST_RUNS = 100_000
 _MOST_WORKERS = 1024
 
@@ -66,5 +67,5 @@ def analyse(
         print(write_report(out, designs))
     except KeyboardInterrupt:
         tell(f"Interrupted. The runs so far are kept in {out}, and the same command goes on from them.")
-        raise typer.Exit(_INTERRUPTED) from None
+        raise typer.Exit(INTERRUPTED) from None
     tell(f"The report is {out / PAGE}.")

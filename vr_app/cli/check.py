@@ -1,3 +1,5 @@
+"""`musterdeck check`."""
+
 import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -34,10 +36,8 @@ def check(
     ship, scenario = _read(path)
     if scenario:
         people = sum(group.count for group in scenario.groups)
-        print(f'Scenario "{scenario.name}": {_counts(people=people, events=len(scenario.events))}.')
-    parts = {"decks": ship.decks, "rooms": ship.rooms, "doors": ship.doors, "stairs": ship.stairs, "exits": ship.exits}
-    counts = _counts(**{name: len(items) for name, items in parts.items()}, muster_stations=len(ship.muster_stations))
-    print(f'Ship "{ship.name}": {counts}.', flush=True)
+        print(f'Scenario "{scenario.name}": people {people}, events {len(scenario.events)}.')
+    print(f'Ship "{ship.name}": {count_parts(ship)}.', flush=True)
     faults = inspect_layout(scenario.layout) if scenario else inspect_ship(ship)
     for number, fault in enumerate(faults, 1):
         line = f"{fault.message} [{number}: {fault.whereabouts(ship)}]"
@@ -111,5 +111,7 @@ def _draw(ship: "Ship", faults: list["Fault"], picture: Path) -> None:
     print(f"{'The faults are marked on' if faults else 'The decks are drawn in'} {picture}.", flush=True)
 
 
-def _counts(**counts: int) -> str:
-    return ", ".join(f"{name.replace('_', ' ')} {count}" for name, count in counts.items())
+def count_parts(ship: "Ship") -> str:
+    parts = {"decks": ship.decks, "rooms": ship.rooms, "doors": ship.doors, "stairs": ship.stairs, "exits": ship.exits}
+    listed = ", ".join(f"{name} {len(items)}" for name, items in parts.items())
+    return f"{listed}, muster stations {len(ship.muster_stations)}"

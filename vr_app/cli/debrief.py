@@ -5,14 +5,13 @@ from typing import Annotated
 
 import typer
 
-from vr_app.cli.terminal import tell, tell_if_moved
+from vr_app.cli.terminal import ResultsFolder, tell, tell_if_moved
 
-_Results = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a drill's results.")]
 _Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Another folder for the debrief.")]
 _NoBot = Annotated[bool, typer.Option("--no-bot", help="Leave out the bot's run of the same seed, which takes time.")]
 
 
-def debrief(results: _Results, out: _Out = None, no_bot: _NoBot = False) -> None:
+def debrief(results: ResultsFolder, out: _Out = None, no_bot: _NoBot = False) -> None:
     """Write a drill's debrief again, from its recording."""
     from files.output import make_room
     from training.debrief.names import DEBRIEF_FILES

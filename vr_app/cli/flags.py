@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vr_app.cli.terminal import QualityChoice, check_seconds
+from vr_app.cli.terminal import QualityChoice, check_seconds, quality_level
 from vr_app.cli.wearer import Cap, Heat, Impact, VestSpec, Wearer, WearerName
 from vr_app.voice.wishes import Channel, MicrophoneName, OpenMic, OpenMicChoice, RecordVoice, VoiceWishes
 
@@ -65,9 +65,8 @@ class SeatFlags:
 
     def options(self, display: str, duration: float | None, out: Path, *, plays: bool = True) -> "Options":
         from vr_app.seat import Options
-        from vr_app.settings import load_settings
 
-        level, wearer = self.quality.value if self.quality else load_settings().quality, self.check(duration)
+        level, wearer = quality_level(self.quality), self.check(duration)
         return Options(display, not self.no_mirror, level, self.vest, wearer, self.autopilot, duration, out, plays)
 
 

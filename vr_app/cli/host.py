@@ -12,7 +12,7 @@ from vr_app.cli.drill import USUAL, DisplayChoice, Duration, Out, dated_folder
 from vr_app.cli.flags import SeatFlags, VoiceFlags, with_flag_groups
 from vr_app.cli.join import Name, Post
 from vr_app.cli.records.filing import RecordFlags
-from vr_app.cli.terminal import ScenarioName, Seed, tell
+from vr_app.cli.terminal import ScenarioName, Seed, load_and_warn
 
 _MOST_PLACES = 64
 
@@ -80,8 +80,6 @@ def host(
     from vr_app.start_up import making_what_lasts
 
     with making_what_lasts():
-        from sim.check import reading_warnings
-        from sim.scenario.file import load_scenario
         from vr_app.team.hosting import Hosting, run_host
 
     plays = plays or role == RoleChoice.TRAINEE
@@ -95,7 +93,5 @@ def host(
             assert enrolment
             hosting = hosting._replace(sign_in=Doorkeeper(enrolment))
         with making_what_lasts():
-            loaded = load_scenario(scenario, seed)
-        for warning in reading_warnings(loaded):
-            tell(f"Warning: {warning}")
+            loaded = load_and_warn(scenario, seed)
         raise typer.Exit(run_host(loaded, options, hosting))

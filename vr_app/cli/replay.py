@@ -9,7 +9,7 @@ import typer
 
 from files.errors import InputError
 from vr_app.cli.shot import parse_size
-from vr_app.cli.terminal import QualityChoice, check_seconds, progress_bar, tell
+from vr_app.cli.terminal import QualityChoice, ResultsFolder, check_seconds, progress_bar, quality_level, tell
 from vr_app.cli.wearer import Wearer
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Viewer(StrEnum):
 
 
 def replay(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a drill's results.")],
+    folder: ResultsFolder,
     display: Annotated[Viewer, typer.Option(case_sensitive=False, help="Where to watch it.")] = Viewer.WINDOW,
     at: Annotated[float, typer.Option(metavar="S", help="The moment to begin at.")] = 0.0,
     quality: Annotated[QualityChoice | None, typer.Option(case_sensitive=False, help="As in a drill.")] = None,
@@ -46,12 +46,11 @@ def replay(
     from files.cache import caching
     from files.home import cache_folder
     from training.recording import open_recording
-    from vr_app.settings import load_settings
 
     check_seconds(at, "--at")
     if film is None and (until, speed, camera, trainee, size) != (None,) * 5:
         raise InputError("--until, --speed, --camera, --trainee and --size are for a film. Add --film FILE.mp4.")
-    level = quality.value if quality else load_settings().quality
+    level = quality_level(quality)
     with caching(cache_folder()):
         recording = open_recording(folder)
         if at > recording.duration:

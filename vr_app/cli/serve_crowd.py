@@ -1,10 +1,12 @@
+"""`musterdeck serve-crowd`."""
+
 import contextlib
 import ipaddress
 from typing import Annotated
 
 import typer
 
-from vr_app.cli.terminal import ScenarioName, Seed, tell
+from vr_app.cli.terminal import ScenarioName, Seed, load_and_warn, tell
 
 _Listen = Annotated[str, typer.Option(metavar="ADDRESS", help="Whoever can reach it controls the crowd.")]
 _Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")]
@@ -16,9 +18,8 @@ def serve_crowd(
     """Let another game engine use the crowd, through text commands over TCP."""
     from net.crowd_server.protocol import Protocol
     from net.crowd_server.server import Server, bind
-    from sim.scenario.file import load_scenario
 
-    loaded = load_scenario(scenario, seed)
+    loaded = load_and_warn(scenario, seed)
     if loaded.behaviour == "plain":
         tell('The crowd has full behaviour here, in place of the scenario\'s "plain", so that it can heed gestures.')
     with bind(listen, port) as listener, contextlib.closing(Protocol(loaded)) as protocol:

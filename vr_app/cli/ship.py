@@ -10,6 +10,7 @@ import typer
 
 from files.errors import InputError
 from files.output import replacing, set_aside, write_text
+from vr_app.cli.check import count_parts
 from vr_app.cli.terminal import tell
 
 app = typer.Typer(help="Bring in your own ship.", no_args_is_help=True, rich_markup_mode=None)
@@ -63,9 +64,7 @@ def import_ship(
         ship = replace(read_ship(scratch), source=str(out))
         _keep_earlier(out, imported.toml)
     pictures = draw_decks(ship, out.with_suffix(""))
-    counts = {"decks": ship.decks, "rooms": ship.rooms, "doors": ship.doors, "stairs": ship.stairs, "exits": ship.exits}
-    listed = ", ".join(f"{name} {len(items)}" for name, items in counts.items())
-    print(f"Wrote {out}: {listed}, muster stations {len(ship.muster_stations)}.")
+    print(f"Wrote {out}: {count_parts(ship)}.")
     print(f"Drew {', '.join(map(str, pictures))}.")
     scenario = out.with_name(f"{out.stem}-scenario.toml")
     text = starter_scenario(lay_out(ship), out.name, imported.start_areas)

@@ -1,11 +1,11 @@
+"""`musterdeck simulate`."""
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from vr_app.cli.terminal import ScenarioName, Seed, progress_bar, tell, tell_if_moved
-
-_INTERRUPTED = 130
+from vr_app.cli.terminal import INTERRUPTED, ScenarioName, Seed, load_and_warn, progress_bar, tell, tell_if_moved
 
 
 def simulate(
@@ -16,14 +16,10 @@ def simulate(
 ) -> None:
     """Run the passengers alone, as fast as possible and with no graphics."""
     from files.output import make_room
-    from sim.check import reading_warnings
     from sim.results import RESULT_FILES, describe, run_with_trajectories, write_results
-    from sim.scenario.file import load_scenario
     from sim.world import World
 
-    loaded = load_scenario(scenario, seed)
-    for warning in reading_warnings(loaded):
-        tell(f"Warning: {warning}")
+    loaded = load_and_warn(scenario, seed)
     interrupted = False
     with World(loaded) as world:
         tell_if_moved(make_room(out, RESULT_FILES))
@@ -38,4 +34,4 @@ def simulate(
         print(describe(write_results(world, out)))
     tell(f"{'Interrupted. The results so far' if interrupted else 'The results'} are in {out}.")
     if interrupted:
-        raise typer.Exit(_INTERRUPTED)
+        raise typer.Exit(INTERRUPTED)

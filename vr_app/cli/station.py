@@ -10,7 +10,7 @@ import typer
 from files.errors import InputError
 from vr_app.cli.flags import with_flag_groups
 from vr_app.cli.records.filing import RecordFlags
-from vr_app.cli.terminal import QualityChoice, tell
+from vr_app.cli.terminal import QualityChoice, load_and_warn, quality_level
 from vr_app.cli.wearer import Cap, Heat, Impact, VestSpec, Wearer, WearerName
 
 
@@ -47,21 +47,16 @@ def station(
     wishes = Wearer(wearer, heat, impact, cap)
     from files.cache import caching
     from files.home import cache_folder
-    from sim.check import reading_warnings
-    from sim.scenario.file import load_scenario
     from vr_app.drill import Options
-    from vr_app.settings import load_settings
     from vr_app.station.app import run_station
     from vr_app.station.station import Start, Station
 
-    level = quality.value if quality else load_settings().quality
+    level = quality_level(quality)
     state = Station(scenario, vest)
     named = contextlib.nullcontext() if records.trainee is None else records.enrolled()  # else the tab opens them
     with caching(cache_folder()), named as enrolment:
         state.records, state.enrolment = records.store, enrolment
-        loaded = None if scenario is None else load_scenario(scenario)
+        loaded = None if scenario is None else load_and_warn(scenario)
         if start and loaded:
-            for warning in reading_warnings(loaded):
-                tell(f"Warning: {warning}")
             state.ask(Start(loaded, start.value))
         raise typer.Exit(run_station(Options("headset", True, level, vest, wishes, False, None, out), state))

@@ -6,15 +6,21 @@ import sys
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from files.errors import InputError
 
+if TYPE_CHECKING:
+    from sim.scenario.model import Scenario
+
+INTERRUPTED = 130  # the exit status after Ctrl-C
+
 _FARTHEST = 1e9  # m, as in files
 
 ScenarioName = Annotated[str, typer.Argument(metavar="SCENARIO", help="A scenario file, or a shipped one's name.")]
+ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a drill's results.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="A seed in place of the scenario's.")]
 
 
@@ -23,6 +29,24 @@ class QualityChoice(StrEnum):
     LOW = "low"
     MEDIUM = "medium"
     HIGH = "high"
+
+
+def quality_level(choice: QualityChoice | None) -> str:
+    """The saved one, where none is chosen."""
+    from vr_app.settings import load_settings
+
+    return choice.value if choice else load_settings().quality
+
+
+def load_and_warn(name: str, seed: int | None = None) -> "Scenario":
+    """Tells where one of the scenario's files may not have been read as its writer meant."""
+    from sim.check import reading_warnings
+    from sim.scenario.file import load_scenario
+
+    scenario = load_scenario(name, seed)
+    for warning in reading_warnings(scenario):
+        tell(f"Warning: {warning}")
+    return scenario
 
 
 def tell(message: str) -> None:

@@ -1,3 +1,5 @@
+"""`musterdeck validate`."""
+
 import itertools
 import textwrap
 from pathlib import Path

@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,7 +10,7 @@ import typer
 from files.errors import InputError
 from vr_app.cli.records.existing import open_existing
 from vr_app.cli.records.opening import StoreFolder, User
-from vr_app.cli.terminal import tell
+from vr_app.cli.terminal import ResultsFolder, tell
 
 if TYPE_CHECKING:
     from vr_app.enrolment import Enrolment
@@ -21,7 +20,6 @@ TraineeId = Annotated[
     typer.Option("--trainee", metavar="ID", help="Who trains, by their id in the records, which keep their profile."),
 ]
 
-_Results = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a drill's results.")]
 _Whose = Annotated[
     str | None, typer.Option("--trainee", metavar="ID", help="Whose attempt it is. A team's go by their names.")
 ]
@@ -51,7 +49,7 @@ class RecordFlags:
 
 
 def add(
-    results: _Results, trainee: _Whose = None, name: _Name = None, store: StoreFolder = None, user: User = None
+    results: ResultsFolder, trainee: _Whose = None, name: _Name = None, store: StoreFolder = None, user: User = None
 ) -> None:
     """File a drill that was run without the records. Nothing is filed twice."""
     if name is not None and trainee is None:
