@@ -31,8 +31,7 @@ def run_on(instructor, seconds):
 
 def camera_is_at(instructor, east, north):
     """Whether the plan has the flying camera's yellow arrow so many metres from the middle of the hall."""
-    left, top, right, foot = instructor.box("plan")
-    plan = instructor.screen.picture()[top:foot, left:right]
+    plan = instructor.picture_of("plan")
     arrow = np.argwhere(np.abs(plan - (255, 230, 80)).max(axis=-1) < 12)
     if not len(arrow):
         return False
@@ -40,20 +39,14 @@ def camera_is_at(instructor, east, north):
     return (across, -down) == pytest.approx((east, north), abs=0.4)
 
 
-def mouse(instructor, *steps):
-    for step in steps:
-        instructor.screen.xdotool(*step.split())
-        instructor.wait_frames(3)
-
-
 def fly(instructor):
     instructor.click("plan")
     instructor.click("picture")
     instructor.until(lambda: camera_is_at(instructor, 0, 0), "the camera where the plan was clicked")
-    mouse(instructor, "click 4")
+    instructor.send("click 4")
     instructor.until(lambda: camera_is_at(instructor, 0, NOTCH), "the camera a notch of the wheel ahead")
     to_the_left, a_right_angle = "mousemove_relative -- -200 0", "mousemove_relative 393 0"
-    mouse(instructor, to_the_left, "mousedown 1", a_right_angle, "mouseup 1", "click 4")
+    instructor.send(to_the_left, "mousedown 1", a_right_angle, "mouseup 1", "click 4")
     instructor.until(lambda: camera_is_at(instructor, NOTCH, NOTCH), "the camera turned to the right")
     instructor.screen.xdotool("keydown", "s")
     instructor.until(lambda: not camera_is_at(instructor, NOTCH, NOTCH), "the camera flown by a key")
@@ -66,11 +59,9 @@ def intervene(instructor):
     for button in ("Smoke", "Gas", "Water"):
         instructor.click(button)
         instructor.click("plan")
-    for label in ("Bookmark", "Words", "Place on the deck plan", "Ship and weather"):
-        instructor.click(label)
-    for field, option in ("Lights", "low"), ("Fog", "heavy"):
-        instructor.click(f"##{field}")
-        instructor.click(instructor.sees(f"{option}##"))
+    instructor.click("Bookmark", "Words", "Place on the deck plan", "Ship and weather")
+    instructor.choose("Lights", "low")
+    instructor.choose("Fog", "heavy")
     instructor.click("##Waves")
     instructor.click("Set the waves")
 

@@ -9,44 +9,34 @@ from tests.rigs.station import station
 from training.recording import open_recording
 
 
-def write(instructor, field, text):
-    instructor.click(f"##{field}")
-    instructor.screen.xdotool("type", text)
-    instructor.wait_frames(len(text) + 2)
-
-
-def choose(instructor, field, option):
-    instructor.click(f"##{field}")
-    instructor.click(instructor.sees(f"{option}##"))
-
-
 def test_an_own_ship_and_role_are_offered_and_saved_and_a_broken_one_is_told_of(tmp_path, data_folder):
     medic = assets.shipped("roles")["first-aider"].read_text(encoding="utf-8").replace("First-aider", "Medic")
     files = {"ships/barge": HALL, "ships/wreck": "format = 1", "roles/medic": medic, "roles/muddle": "format = ["}
+    home = {"HOME": str(tmp_path)}
     with (
         xvfb(tmp_path / "screen", (960, 720)) as screen,
-        station(screen, tmp_path, "station", hall_scenario(tmp_path), "--vest", "off") as instructor,
+        station(screen, tmp_path, "station", hall_scenario(tmp_path), "--vest", "off", environment=home) as instructor,
     ):
         instructor.sees("Look again")
         for name, text in files.items():
             (data_folder / name).parent.mkdir(parents=True, exist_ok=True)
             (data_folder / f"{name}.toml").write_text(text, encoding="utf-8")
         instructor.click("Look again")
-        choose(instructor, "Lesson", "Free drill")
-        choose(instructor, "Ship", "wreck (yours)")
+        instructor.choose("Lesson", "Free drill")
+        instructor.choose("Ship", "wreck (yours)")
         assert "[[" in instructor.sees("wreck.toml"), "it says what the file lacks"
-        choose(instructor, "Ship", "barge (yours)")
-        choose(instructor, "Trainee", "muddle (yours)")
+        instructor.choose("Ship", "barge (yours)")
+        instructor.choose("Trainee", "muddle (yours)")
         instructor.sees("muddle.toml")
-        choose(instructor, "Trainee", "medic (yours)")
+        instructor.choose("Trainee", "medic (yours)")
         instructor.click("Add crew")
-        choose(instructor, "Crew##0", "Muster leader")
+        instructor.choose("Crew##0", "Muster leader")
         instructor.sees("Hall has no muster station")
-        choose(instructor, "Crew##0", "medic (yours)")
-        write(instructor, "Name", str(elsewhere := tmp_path / "ours.toml"))
+        instructor.choose("Crew##0", "medic (yours)")
+        instructor.type("Name", "~/ours")
         instructor.click("Save")
         instructor.sees("Saved as")
-    saved = read_scenario(elsewhere)
+    saved = read_scenario(tmp_path / "ours.toml")
     assert (saved.layout.ship.name, saved.role.title) == ("Hall", "Medic")
     assert [post.name for post in saved.posts] == ["Medic 1", "Medic 2"]
 
@@ -56,7 +46,6 @@ def test_lessons_are_generated_and_the_one_that_is_kept_is_chosen_in_prepare(tmp
         xvfb(tmp_path / "screen", (960, 720)) as screen,
         station(screen, tmp_path, "station", "--vest", "off") as instructor,
     ):
-        instructor.wait_frames(3)  # until the tabs are laid out
         instructor.click("Generate")
         instructor.click("Generate lessons")
         instructor.sees("Tick what the trainee is to learn")
@@ -82,13 +71,13 @@ def test_choices_are_saved_interventions_are_recorded_and_a_drill_restarts_from_
     ):
         instructor.sees("Headset: none")
         instructor.click("Add a hazard")
-        write(instructor, "Name", "hot")
+        instructor.type("Name", "hot")
         instructor.click("Save")
         instructor.sees("Saved as")
         saved = read_scenario(data_folder / "scenarios" / "hot.toml")
         assert [type(event.command) for event in saved.events] == [StartFire]
 
-        choose(instructor, "Played by", "A bot")
+        instructor.choose("Played by", "A bot")
         instructor.click("Start")
         instructor.click("Pause")
         instructor.click("Plan")
@@ -98,7 +87,7 @@ def test_choices_are_saved_interventions_are_recorded_and_a_drill_restarts_from_
             instructor.click("plan")
         instructor.click("Stop all vests")
         for field, button in ("Everyone", "Announce"), ("Trainee##message", "Send the message"), ("Note", "Bookmark"):
-            write(instructor, field, "go")
+            instructor.type(field, "go")
             instructor.click(button)
         instructor.click("Words")
         instructor.click("Place on the deck plan")

@@ -15,18 +15,12 @@ from training.recording import open_recording
 from vr_app.replay.film import find_trainee
 
 
-def part(instructor, name):
-    left, top, right, foot = instructor.box(name)
-    return instructor.screen.picture()[top:foot, left:right].astype(int)
-
-
 def differ(one, other):
     return (np.abs(one - other).max(axis=-1) > 25).mean() > 0.2
 
 
-def choose(instructor, field, option):
-    instructor.click(f"##{field}")
-    instructor.click(instructor.sees(f"{option}##"))
+def monitors_differ(instructor):
+    return differ(instructor.picture_of("monitor 1"), instructor.picture_of("monitor 3"))
 
 
 def test_an_instructor_watches_moves_and_messages_one_of_a_team_and_fails_the_radio(tmp_path):
@@ -40,15 +34,15 @@ def test_an_instructor_watches_moves_and_messages_one_of_a_team_and_fails_the_ra
             stack.enter_context(Guest(read_invitation(str(written)), name, post))
         instructor.sees("Second: in lobby")
         instructor.click("Eyes")
-        in_corridor = part(instructor, "picture")
-        choose(instructor, "Whom", "Second")
+        in_corridor = instructor.picture_of("picture")
+        instructor.choose("Whom", "Second")
         instructor.sees("Muster leader, in lobby")
-        instructor.until(lambda: differ(in_corridor, part(instructor, "picture")), "the other's eyes")
+        instructor.until(lambda: differ(in_corridor, instructor.picture_of("picture")), "the other's eyes")
 
         instructor.click("CCTV")
-        instructor.until(lambda: differ(part(instructor, "monitor 1"), part(instructor, "monitor 3")), "two pictures")
-        choose(instructor, "camera 1", "corridor")
-        instructor.until(lambda: not differ(part(instructor, "monitor 1"), part(instructor, "monitor 3")), "one")
+        instructor.until(lambda: monitors_differ(instructor), "two pictures")
+        instructor.choose("camera 1", "corridor")
+        instructor.until(lambda: not monitors_differ(instructor), "one")
         instructor.click("monitor 2")
         assert "monitor 1" not in instructor.shown
 
@@ -57,16 +51,14 @@ def test_an_instructor_watches_moves_and_messages_one_of_a_team_and_fails_the_ra
         instructor.click("Trainee")
         instructor.sees("Click where to place Second")
         instructor.click("plan")
-        instructor.click("##Trainee##message")
-        screen.xdotool("type", "Wait")
-        instructor.wait_frames(6)
-        choose(instructor, "To", "Second")
+        instructor.type("Trainee##message", "Wait")
+        instructor.choose("To", "Second")
         instructor.click("Send the message")
         instructor.click("Words")
         instructor.click("Radio failure")
         instructor.click("Fail the radio")
         instructor.sees("No radio works")
-        choose(instructor, "Area", "a room")
+        instructor.choose("Area", "a room")
         instructor.click("Restore the radio")
         instructor.click("plan")
         instructor.sees("No radio in: cabin-0, cabin-1, cabin-2, lobby.")

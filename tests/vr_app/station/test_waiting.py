@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from sim.snapshot import Note
-from tests.rigs.drill import hall_scenario
+from tests.rigs.drill import hall_scenario, health_bar
 from tests.rigs.screen import xvfb
 from tests.rigs.station import station
 from training.recording import open_recording
@@ -50,40 +50,39 @@ def caption_place(instructor):
     return instructor.screen.picture()[foot - (foot - top) // 6 : foot, middle - reach : middle + reach].astype(int)
 
 
-def test_a_pause_is_for_coaching_and_its_replay_is_filmed(screen, tmp_path):
+def test_a_bot_is_watched_and_coached_in_a_pause_and_its_replay_is_filmed(screen, tmp_path):
     arguments = "station", hall_scenario(tmp_path, alarm=500), "--start", "bot", "--quality", "low"
     with station(screen, tmp_path, *arguments) as instructor:
-        instructor.click("Pause")
-        instructor.click("Intervene")
-        instructor.click("Fire")
-        instructor.click("plan")
-        instructor.click("Stop all vests")
+        instructor.sees("Vest: virtual")
+        instructor.click("Pause", "Follow")
+        instructor.until(lambda: not health_bar(instructor.picture_of("picture")).any(), "a camera with no gauges")
+        instructor.click("Eyes")
+        instructor.until(lambda: health_bar(instructor.picture_of("picture")).any(), "the trainee's own gauges")
+        instructor.click("Intervene", "Fire", "plan", "Stop all vests")
         instructor.sees("Let the vests run again")
         bare = caption_place(instructor)
-        instructor.click("##Trainee##message")
-        screen.xdotool("type", "Wait")
-        instructor.wait_frames(6)
+        instructor.type("Trainee##message", "Wait")
         instructor.click("Send the message")
         instructor.until(lambda: (abs(caption_place(instructor) - bare).max(axis=-1) > 30).mean() > 0.1, "its caption")
         instructor.sees("The message is sent. Waiting for the drill to go on: fire in hall.")
-        instructor.click("Bookmark")
-        instructor.click("Watch")
+        instructor.click("Plan", "Bookmark", "Watch")
         instructor.sees("Bookmark: Bookmark")
         instructor.click("Resume")
         instructor.until(lambda: not any("Waiting for" in text for text in instructor.shown), "nothing waiting")
         instructor.click("End")
 
-        instructor.click("Replay the last drill")
+        instructor.click("Replay the last drill", "Plan")
         (folder,) = instructor.out.iterdir()
+        summary = json.loads((folder / "summary.json").read_text(encoding="utf-8"))
+        assert summary["trainee"]["outcome"] == "remaining"
         recording = open_recording(folder)
         assert [event.text for event in recording.events if isinstance(event, Note)] == ["Wait", "Bookmark"]
         instructor.click("Export the film")
         instructor.click("Give up the film")
         instructor.sees("The film was given up")
         assert not list(folder.glob("*.mp4"))
-        for field, option in ("Speed##film", "8x"), ("Size", "640 x 360"):
-            instructor.click(f"##{field}")
-            instructor.click(instructor.sees(f"{option}##"))
+        instructor.choose("Speed##film", "8x")
+        instructor.choose("Size", "640 x 360")
         instructor.click("Export the film")
         instructor.sees("Filming: ")
         instructor.click("To the start")
