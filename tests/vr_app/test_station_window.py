@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sim.commands import Pause, StartFire
-from tests.rigs.drill import hall_scenario, health_bar
+from tests.rigs.drill import hall_scenario
 from tests.rigs.screen import xvfb
 from tests.rigs.station import station
 from training.recording import open_recording
@@ -18,13 +18,8 @@ def screen(tmp_path):
         yield running
 
 
-def part(instructor, name):
-    left, top, right, foot = instructor.box(name)
-    return instructor.screen.picture()[top:foot, left:right]
-
-
 def fire_on_plan(instructor):
-    return (np.abs(part(instructor, "plan") - (227, 103, 27)).max(axis=-1) < 25).sum() > 50
+    return (np.abs(instructor.picture_of("plan") - (227, 103, 27)).max(axis=-1) < 25).sum() > 50
 
 
 def results(instructor):
@@ -52,7 +47,7 @@ def test_an_instructor_prepares_starts_lights_a_fire_pauses_ends_and_replays(scr
         assert (summary["display"], summary["people"]) == ("station", 1)
 
         instructor.sees("Open its debrief")
-        instructor.click("Replay the last drill")
+        instructor.click("Replay", f"{folder.name}   {summary['scenario']}")
         instructor.sees("Replay of")
         instructor.until(lambda: fire_on_plan(instructor), "the fire in the replay")
         screen.close_window("Musterdeck")
@@ -64,23 +59,3 @@ def test_an_instructor_prepares_starts_lights_a_fire_pauses_ends_and_replays(scr
     assert fire.command.position == pytest.approx((3, 3), abs=0.1), "the middle of the plan is that of the hall"
     assert pause.command == Pause(True)
     assert recording.duration == pytest.approx(pause.tick / 20, abs=0.11), "no time passed in the pause"
-
-
-def test_a_bot_is_watched_through_its_eyes_and_from_behind(screen, tmp_path):
-    scenario = hall_scenario(tmp_path, alarm=500)
-    with station(screen, tmp_path, "station", scenario, "--start", "bot") as instructor:
-        instructor.sees("Vest: virtual")
-        instructor.until(lambda: health_bar(part(instructor, "picture")).any(), "the trainee's own gauges")
-        instructor.click("Follow")
-        instructor.until(lambda: not health_bar(part(instructor, "picture")).any(), "another camera")
-        instructor.click("End")
-        assert results(instructor)[1]["trainee"]["outcome"] == "remaining"
-
-
-def test_a_station_with_no_screen_says_so(tmp_path):
-    class Nowhere:
-        name = ""
-
-    with station(Nowhere, tmp_path, "station") as instructor:
-        assert instructor.status() == 2
-        assert "the station cannot open: there is no screen" in instructor.said

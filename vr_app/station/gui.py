@@ -4,7 +4,6 @@ Its own back ends find OpenGL by themselves, through GLX or PyOpenGL, and so mis
 """
 
 import ctypes
-from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +11,10 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from vr_app.station.fonts import add_fonts
 from vr_app.station.toolkit import imgui
 
 VERTEX = np.dtype([("position", "f4", 2), ("uv", "f4", 2), ("tint", "u1", 4)])  # as imgui's
-FONT_SIZE = 16
 
 _LAYOUT = "2f 2f 4f1", "position", "uv", "tint"
 _OVER = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE
@@ -37,8 +36,7 @@ class Gui:
         io = imgui.get_io()
         io.set_ini_filename("")
         io.backend_flags |= imgui.BackendFlags_.renderer_has_textures.value
-        font = resources.files("imgui_bundle") / "assets/fonts/Roboto/Roboto-Regular.ttf"
-        io.fonts.add_font_from_file_ttf(str(font), FONT_SIZE)
+        add_fonts()
         style = imgui.get_style()
         style.frame_rounding = style.grab_rounding = 3
         style.frame_padding, style.window_border_size = imgui.ImVec2(8, 4), 0

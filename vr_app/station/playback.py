@@ -3,7 +3,9 @@
 import contextlib
 from pathlib import Path
 
+from files.errors import InputError
 from training.recording import RECORDING, ReplayFeed
+from training.recording.folder import read_manifest
 from vr_app.station import fields
 from vr_app.station.filming import Filming, show_export
 from vr_app.station.paths import path_from
@@ -25,13 +27,20 @@ def recent_drills(folder: Path) -> list[Path]:
     return []
 
 
+def _label(folder: Path) -> str:
+    """A damaged recording says what is wrong when it is opened."""
+    with contextlib.suppress(InputError):
+        return f"{folder.name}   {read_manifest(folder / RECORDING).name}"
+    return folder.name
+
+
 class Playback:
     title = "Replay"
 
     def __init__(self) -> None:
         self._typed = ""
         self._player: Player = "none"
-        self._recent: list[Path] | None = None
+        self._recent: dict[Path, str] | None = None  # with their labels
         self._listed_after: Path | None = None
         self._filming: Filming | None = None
 
@@ -55,10 +64,10 @@ class Playback:
     def _draw_drills(self, station: Station) -> None:
         last = station.last_results
         if self._recent is None or self._listed_after != last:
-            self._recent, self._listed_after = recent_drills(station.results), last
+            self._recent, self._listed_after = {each: _label(each) for each in recent_drills(station.results)}, last
         imgui.separator_text("Recent drills")
-        for folder in self._recent:
-            if imgui.selectable(folder.name, False)[0]:
+        for folder, label in self._recent.items():
+            if imgui.selectable(label, False)[0]:
                 station.ask(Replay(folder))
         if not self._recent:
             fields.remark("None has been recorded here yet.")

@@ -158,10 +158,12 @@ class Prepare:
             _tell_of_own("ships")
         elif self._base:
             fields.remark(f"Ship: {self._base.layout.ship.name}. Role: {self._base.role.title}.")
+            if (lesson := self._base.lesson) is None:
+                fields.remark("It has no objectives, so nobody passes or fails it.")
+            elif lesson.briefing:
+                fields.remark(lesson.briefing)
             for warning in reading_warnings(self._base):
-                fields.remark(f"Warning: {warning}")
-            if self._base.lesson and self._base.lesson.briefing:
-                fields.remark(self._base.lesson.briefing)
+                imgui.text_wrapped(f"Warning: {warning}")
         choices.night = fields.choice("Time of day", choices.night, {None: _USUAL, False: "Day", True: "Night"})
         choices.alarm = fields.choice("Alarm", choices.alarm, _ALARMS)
         seed = min(self._base.seed, LARGEST_SEED) if self._base else 1

@@ -106,10 +106,12 @@ class Shell:
         station.hear_of_film()
         told = _news(station)
         news = told or (_HINTS.get(views.cameras.shot, _HINT) if views else "")
-        foot = imgui.calc_text_size(news or " ", wrap_width=width).y + imgui.get_style().item_spacing.y
+        column = width if views else min(_COLUMN * unit, width)
+        margin = (width - column) / 2 + imgui.get_cursor_pos_x()
+        foot = imgui.calc_text_size(news or " ", wrap_width=column).y + imgui.get_style().item_spacing.y
         if session and views:
             work_radio_key(session)
-            _show_bar(session, views.cameras)
+            _show_bar(station, session, views.cameras)
             side = min(_SIDE * unit, 0.4 * width)
             imgui.begin_child("views", imgui.ImVec2(width - side - unit / 2, -foot), window_flags=_FIXED)
             if views.cameras.shot != Shot.PLAN:
@@ -120,13 +122,13 @@ class Shell:
             imgui.same_line()
             self._show_tabs(imgui.ImVec2(0, -foot))
         else:
-            margin = max(width - _COLUMN * unit, 0) / 2 + imgui.get_cursor_pos_x()
             if station.last_results:
                 imgui.set_cursor_pos_x(margin)
                 _offer_results(station, station.last_results)
             imgui.set_cursor_pos_x(margin)
-            self._show_tabs(imgui.ImVec2(min(_COLUMN * unit, width), -foot))
-        imgui.push_text_wrap_pos()
+            self._show_tabs(imgui.ImVec2(column, -foot))
+        imgui.set_cursor_pos_x(margin)
+        imgui.push_text_wrap_pos(margin + column)
         if told:
             imgui.text_colored(_NEWS, news)
         else:
@@ -213,7 +215,7 @@ def _go_on_if_room(font_sizes: float) -> None:
         imgui.new_line()
 
 
-def _show_bar(session: Session, cameras: Cameras) -> None:
+def _show_bar(station: Station, session: Session, cameras: Cameras) -> None:
     unit = imgui.get_font_size()
     imgui.begin_disabled(not session.steers)
     if imgui.button("Resume" if session.paused else "Pause", imgui.ImVec2(5 * unit, 0)):
@@ -232,7 +234,7 @@ def _show_bar(session: Session, cameras: Cameras) -> None:
     for shot in Shot:
         if trainees or shot not in (Shot.EYES, Shot.FOLLOW):
             if imgui.radio_button(shot.value, cameras.shot == shot):
-                cameras.shot = shot
+                cameras.shot, station.news = shot, ""  # which would hide the hint on this camera
             _go_on_if_room(5)
     if session.steers and not session.has_player:  # who moves in real time
         if imgui.get_content_region_avail().x < 9 * unit:

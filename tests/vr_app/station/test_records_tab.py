@@ -6,13 +6,16 @@ from urllib.request import url2pathname
 
 import pytest
 
-from tests.rigs.drill import drill, hall_scenario
+from sim.scenario.file import read_scenario
+from sim.world import World
+from tests.rigs.drill import hall_scenario
 from tests.rigs.screen import xvfb
 from tests.rigs.station import station
+from training.recording import Recorder
 from training.records.store import open_store
 
 ROSTER = "id,name,role\n007,Trainee One,trainee\n008,Trainee ##Two,trainee\ni1,Instructor One,instructor\n"
-PASSWORD, PASSPHRASE = "hull-frame-9", "keel-and-mast"
+PASSWORD, PASSPHRASE = "hullframe", "keelmast"
 
 
 @pytest.fixture
@@ -24,9 +27,10 @@ def browser(tmp_path):
 
 
 def test_an_instructor_keeps_the_records_at_the_station(tmp_path, browser):
-    (tmp_path / "earlier").mkdir()
-    with drill(hall_scenario(tmp_path / "earlier"), "--vest", "off", "--quality", "low", "--duration", 1) as earlier:
-        assert earlier.status() == 0, earlier.said
+    earlier = tmp_path / "earlier"
+    with World(read_scenario(hall_scenario(earlier)), avatars=1) as world, Recorder(world, earlier):
+        world.run(1)
+    (earlier / "debrief.html").write_text("<p>The debrief as it was filed.")
     (tmp_path / "r.csv").write_text(ROSTER)
     folder, flags = tmp_path / "store", ("--vest", "off", "--store", tmp_path / "store")
 
@@ -36,10 +40,6 @@ def test_an_instructor_keeps_the_records_at_the_station(tmp_path, browser):
             screen, tmp_path, "station", *flags, environment={"BROWSER": str(browser), "HOME": str(tmp_path)}
         ) as user,
     ):
-
-        def click(*labels):
-            for label in labels:
-                user.click(label)
 
         def opened(label):
             (note := tmp_path / "opened").write_text("")
@@ -55,39 +55,56 @@ def test_an_instructor_keeps_the_records_at_the_station(tmp_path, browser):
             user.type("Password", password)
             user.click("Sign in")
 
-        user.wait_frames(3)
-        click("Records", "Start the records")
+        user.click("Records", "Start the records")
         user.type("Roster", "~/r.csv")
         user.click("Import")
         user.sees("Trainee ##Two")
-        click("##people 0", "Trains next")
+        user.type("Id", "009")
+        user.type("Name", "Late")
+        user.click("Add")
+        user.sees("Added Late.")
+        user.click("##people 3")
+        user.type("Name", "Later")
+        user.click("Change")
+        user.sees("Changed Later.")
+        user.click("##people 0", "Trains next")
         user.sees("Trainee One trains next")
 
-        click("Attempts", "File a drill afterwards")
-        user.type("Results", "~/earlier/out")
-        click("File it", "File a drill afterwards", "##attempts 0", "Sign", "Signature", "Another result")
+        user.click("Attempts", "File a drill afterwards")
+        user.type("Results", "~/earlier")
+        user.click("File it", "File a drill afterwards", "##attempts 0", "Sign", "Signature", "Another result")
         user.type("Score", "85%")
         user.click("Override")
         user.sees("An override needs a reason")
         user.type("Reason", "Saw it")
-        click("Override", "Another result", "Corrective action")
+        user.click("Override", "Another result", "Corrective action")
         user.type("Action", "Walk it")
         user.click("Add the action")
         assert "Walk it" in opened("Drill log").read_text()
         debrief = opened("Open the debrief")
-        assert debrief.read_bytes() == (earlier.out / "debrief.html").read_bytes()
+        assert debrief.read_bytes() == (earlier / "debrief.html").read_bytes()
 
         user.click("Progress")
         assert "Saw it" in opened("Open the history").read_text()
+        user.click("##Days")
+        screen.xdotool("type", 90)
+        user.click("Set the interval")
+        user.sees("due 90 days after a pass")
         user.click("Propose lessons")
         user.sees("Generate lessons")
-        click("Records", "Export", "Write the file")
+        user.click("Records", "Export")
+        user.sees("Of Trainee One alone")
+        user.type("File", "~/store")
+        user.click("Write the file")
+        user.sees("lies in the folder of the records")
+        user.type("File", "~/out/")
+        user.click("Write the file")
         user.sees("Rows: 1")
         (row,) = csv.DictReader((user.out / "attempts.csv").read_text("utf-8-sig").splitlines())
         assert (row["id"], row["score"], row["override_reason"]) == ("007", "0.85", "Saw it")
         assert "Instructor One" in row["signed_by"]
 
-        click("Safety", "Encryption")
+        user.click("Safety", "Encryption")
         type_twice("Passphrase", "records", PASSPHRASE)
         user.click("Encrypt")
         user.sees("encrypted with that passphrase")
@@ -95,7 +112,7 @@ def test_an_instructor_keeps_the_records_at_the_station(tmp_path, browser):
         user.type("Backup", "~/b.zip")
         user.click("Back up")
         user.sees("the same passphrase")
-        click("Make a backup", "Encryption", "Erase a person", "See what would go", "Erase for good")
+        user.click("Make a backup", "Encryption", "Erase a person", "See what would go", "Erase for good")
         assert "Trainee One trains next" in user.sees("trains next"), "not without the id"
         user.type("Their id", "007")
         user.click("Erase for good")
@@ -107,11 +124,15 @@ def test_an_instructor_keeps_the_records_at_the_station(tmp_path, browser):
         user.click("Restore a backup")
         user.type("Backup##restore", "~/b.zip")
         user.type("Passphrase##restore", PASSPHRASE)
-        click("Set the present records aside", "Restore")
+        user.click("Set the present records aside", "Restore")
         user.sees("Restored.")
+        user.click("Restore a backup", "Encryption")
+        type_twice("Passphrase", "records", PASSPHRASE)
+        user.click("Change the passphrase")
+        user.sees("store.earlier-1 is a copy that a restoring left")
 
         for row, name in ((2, "Instructor One"), (1, "Trainee ##Two")):
-            click("People", f"##people {row}", "Sign-in")
+            user.click("People", f"##people {row}", "Sign-in")
             type_twice("Password", "new", PASSWORD)
             user.click("Set the password")
             user.sees(f"{name} has that password")
@@ -125,7 +146,7 @@ def test_an_instructor_keeps_the_records_at_the_station(tmp_path, browser):
         user.sees("password is wrong")
         sign_in("008", PASSWORD)
         user.sees("Signed in as Trainee ##Two")
-        click("People")
+        user.click("People")
         assert not [text for text in user.shown if "One" in text or text == "Import"]
         user.click("Attempts")
         user.sees("No attempts are filed yet")

@@ -29,6 +29,8 @@ class Exporting:
 
     def draw(self, view: View) -> None:
         imgui.separator_text("To a file")
+        whom = self._office.whom
+        fields.remark(f"Of {view.names[whom]} alone, as chosen beside About." if whom else "Of everybody.")
         self._kind = fields.choice("As", self._kind, _KINDS)
         self._file = fields.words("File", self._file, str(self._usual_file()))
         if self._kind:
@@ -37,7 +39,7 @@ class Exporting:
             self._office.do("Exporting", self._write)
         if view.leads:
             imgui.separator_text("To a learning record store")
-            fields.remark("It is sent what it lacks, of everybody. A field that is left empty is as it was last time.")
+            fields.remark("It is sent what it lacks, of everybody. An empty field is as last time, but for the secret.")
             self._address = fields.words("Address", self._address, "its xAPI endpoint")
             self._key = fields.words("Key", self._key, "its user or key")
             self._password = fields.secret("Secret", self._password)

@@ -6,7 +6,8 @@ from typing import TypeVar
 from vr_app.station.toolkit import imgui
 
 _Row = TypeVar("_Row")
-_FLAGS = imgui.TableFlags_.scroll_y.value | imgui.TableFlags_.row_bg.value | imgui.TableFlags_.borders_outer.value
+_BORDERS = imgui.TableFlags_.borders_outer.value | imgui.TableFlags_.borders_inner_v.value
+_FLAGS = imgui.TableFlags_.scroll_y.value | imgui.TableFlags_.row_bg.value | _BORDERS
 
 
 def listing(

@@ -36,11 +36,12 @@ class Standings:
         if view.leads:
             imgui.separator_text("A refresher is due after")
             self._days = days = fields.whole("Days", self._days or view.refresher_days, 1, _MOST_DAYS)
-            if days != view.refresher_days and imgui.button("Set the interval"):
-                office.do("Saving", lambda store: set_refresher_days(store, days))
+            if imgui.button("Set the interval"):
+                office.do("Saving", lambda store: _set_interval(store, days))
 
     def _draw_competences(self, progress: Progress) -> None:
-        imgui.separator_text("Competences")
+        if progress.observations:
+            imgui.separator_text("Competences")
         for code, seen in progress.observations.items():
             met, shown = sum(seen[-RECENT:]), len(seen[-RECENT:])
             imgui.push_style_color(imgui.Col_.plot_histogram, _MET)
@@ -49,7 +50,9 @@ class Standings:
             imgui.same_line()
             imgui.text_wrapped(f"{code}: {COMPETENCES.get(code, '')}")
         proposals, station = propose(progress), self._office.station
-        fields.remark(f"To practise next: {'; '.join(each.reason for each in proposals)}.")
+        imgui.separator_text("To practise next")
+        for each in proposals:
+            fields.remark(f"{COMPETENCES[each.competence]}: {each.reason}.")
         if imgui.button("Propose lessons"):
             station.proposed, station.turn_to = [each.objective for each in proposals], "Generate"
             station.news = f"The objectives are ticked for {progress.person.name}. Press Generate lessons."
@@ -60,6 +63,11 @@ class Standings:
             return page
 
         return self._office.show_page(write)
+
+
+def _set_interval(store: Store, days: int) -> str:
+    set_refresher_days(store, days)
+    return f"A refresher is now due {days} days after a pass."
 
 
 def _cells(progress: Progress) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import functools
 
+from training.records.model import Role
 from training.records.sign_in import accounts
 from training.records.sign_in.directory import Directory, read_authorities
 from training.records.store import Store
@@ -34,7 +35,10 @@ class SigningIn:
         office = self._office
         if view.user is None:
             fields.remark("From the first password on, the records need a sign-in. The first must be an instructor's.")
-        if whom := office.whom:
+        whom = office.whom
+        if view.user is None and not any(each.id == whom and each.role == Role.INSTRUCTOR for each in view.people):
+            fields.remark("Choose that instructor beside About. If there is none, add one under People.")
+        elif whom:
             self._password.draw()
             if imgui.button("Set the password"):
                 office.do("Setting the password", functools.partial(self._set_password, whom))
@@ -56,7 +60,7 @@ class SigningIn:
         if view.directory:
             imgui.same_line()
             if imgui.button("Use none"):
-                self._office.do("Saving", lambda store: accounts.set_directory(store, None))
+                self._office.do("Saving", _use_no_directory)
 
     def _set_password(self, whom: str, store: Store) -> str:
         accounts.set_password(store, whom, password := self._password.take())
@@ -77,4 +81,13 @@ class SigningIn:
 def _take_password(whom: str, store: Store) -> str:
     name = store.people.get(whom).name
     accounts.set_password(store, whom, None)
-    return f"{name} has no password."
+    return f"{name} has no password.{_if_now_open(store)}"
+
+
+def _use_no_directory(store: Store) -> str:
+    accounts.set_directory(store, None)
+    return f"No directory is in use.{_if_now_open(store)}"
+
+
+def _if_now_open(store: Store) -> str:
+    return "" if store.access.needs_sign_in else " These records now need no sign-in."
