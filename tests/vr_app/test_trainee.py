@@ -10,6 +10,7 @@ from haptics.vest import open_vest
 from input.autopilot import Autopilot
 from input.body import Body
 from input.intent import Choosing, Control, Intent
+from input.tracking import from_openxr
 from sim.demeanour import Stance
 from sim.ship.model import DoorState
 from sim.snapshot import PersonState
@@ -30,9 +31,9 @@ class Player:
     def __init__(self, trainee, worker):
         self._trainee, self._worker, self._unseen = trainee, worker, ()
 
-    def __call__(self, count, *controls, attended=True, **intent):
+    def __call__(self, count, *controls, attended=True, head=None, **intent):
         for _ in range(count):
-            frame = Frame(0.1, Intent(**intent, controls=frozenset(controls)), attended=attended)
+            frame = Frame(0.1, Intent(**intent, controls=frozenset(controls)), head, attended)
             self._trainee.act(frame, self._read())
             self._worker.advance(0.1)
         self._unseen = (reading := self._read()).events
@@ -113,6 +114,15 @@ def test_losing_the_headset_or_the_device_with_the_wheel_open_gives_no_order(in_
     play(1, **mishap)
     assert (play(10).people.stance == Stance.STANDING).all()
     assert not play.captions
+
+
+@pytest.mark.parametrize("lost", [None, "controller"])
+def test_a_teleport_goes_when_the_stick_is_let_go_but_not_when_its_controller_is_lost(start, lost):
+    play, head = start(heading_deg=-90), from_openxr((0, 1.6, 0), (0, 0, 0, 1))
+    play(2, head=head, reach=1)
+    play(1, head=head, lost=lost)
+    assert (play(10, head=head).avatars[0].place.y == 3.0) == bool(lost)
+    assert (play.hud.notice is not None) == bool(lost)
 
 
 def test_a_scenarios_announcement_is_captioned(in_company):
