@@ -13,7 +13,7 @@ import numpy as np
 
 HAPPENINGS, FRAMES, RESULTS = b"HAPP", b"FRAM", b"RSLT"
 
-_MOST_INFLATED = 64 * 2**20  # bytes of one record
+_MOST_INFLATED = 128 * 2**20  # bytes of one record: up to 500 a person, for the most people that a scenario may have
 _MOST_PLAIN, _MOST_OBJECTS = 16 * 2**20, 4_000_000  # in a second's happenings or frames, less their arrays
 _MOST_OBJECTS_IN_RESULTS = 12_000_000
 _ASCII = bytes(range(128))

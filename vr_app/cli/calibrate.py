@@ -11,7 +11,7 @@ import typer
 from files.errors import InputError
 from vr_app.cli.flags import with_flag_groups
 from vr_app.cli.records.filing import RecordFlags
-from vr_app.cli.terminal import tell, tell_if_moved
+from vr_app.cli.terminal import has_terminal, tell, tell_if_moved
 from vr_app.interrupts import catch_interrupts
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def calibrate(
     is_rehearsal = vest.partition(",")[0].strip().casefold() == "virtual"
     if not is_rehearsal and (plant or autopilot):
         raise InputError("--plant and --autopilot are for a rehearsal. Give --vest virtual.")
-    if not (unattended or autopilot or (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())):
+    if not (unattended or autopilot or (has_terminal() and sys.stderr.isatty())):
         raise InputError("calibrate asks questions, and needs a terminal. --unattended runs what needs no wearer.")
 
     with records.enrolled() as enrolment, catch_interrupts() as interrupts:

@@ -11,8 +11,8 @@ from files.errors import InputError
 from vr_app.cli.drill import DisplayChoice, DisplayFlag, Out, dated_folder
 from vr_app.cli.flags import SeatFlags, VoiceFlags, with_flag_groups
 from vr_app.cli.records.filing import RecordFlags
-from vr_app.cli.records.secret import has_terminal, read_password
-from vr_app.cli.terminal import tell
+from vr_app.cli.records.secret import read_password
+from vr_app.cli.terminal import has_terminal, tell
 
 Name = Annotated[
     str | None, typer.Option("--name", metavar="NAME", help="As the others see it. Default: --trainee's or --wearer's.")

@@ -8,8 +8,8 @@ import typer
 from files.errors import InputError
 from vr_app.cli.records.existing import open_existing
 from vr_app.cli.records.opening import PASSPHRASE, StoreFolder, User, open_records
-from vr_app.cli.records.secret import has_terminal, read_secret
-from vr_app.cli.terminal import progress_bar, tell, tell_if_moved
+from vr_app.cli.records.secret import read_secret
+from vr_app.cli.terminal import has_terminal, progress_bar, tell, tell_if_moved
 
 if TYPE_CHECKING:
     from training.records.store import Store

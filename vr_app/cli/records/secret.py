@@ -2,11 +2,11 @@
 
 import getpass
 import os
-import sys
 from pathlib import Path
 
 from files.errors import InputError
 from files.text import read_text
+from vr_app.cli.terminal import has_terminal
 
 
 def read_secret(what: str, variable: str, *, twice: bool = False) -> str:
@@ -37,15 +37,3 @@ def _ask(what: str) -> str:
         raise InputError("Nothing was typed, so nothing was changed.") from None
     except UnicodeDecodeError:
         raise InputError("What was typed is not valid text. Set the terminal to UTF-8.") from None
-
-
-def has_terminal() -> bool:
-    if not (sys.stdin and sys.stdin.isatty()):
-        return False
-    if sys.platform == "win32":  # where NUL passes for a terminal too, and a script would wait at the prompt for ever
-        import ctypes
-        import msvcrt
-
-        handle = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdin.fileno()))
-        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
-    return True
