@@ -14,6 +14,7 @@ from tests.rigs.drill import drill, hall_scenario
 from tests.rigs.patience import wait_for
 from tests.support import musterdeck
 from training.recording import Recorder, open_recording
+from training.recording.folder import read_manifest
 from vr_app.debriefing import debrief_drill
 from vr_app.safekeeping import store
 
@@ -81,6 +82,7 @@ def test_a_drill_whose_disk_fills_plays_to_its_end_and_is_rescued_whole(tmp_path
     scenario = hall_scenario(tmp_path, time_limit=60)
     with drill(scenario, *flags, environment={"MUSTERDECK_DATA": str(tmp_path / "data")}) as run:
         run.until((disk.path / "out/recording/journal.bin").exists, "its recording", timeout=600)
+        run.until(lambda: read_manifest(disk.path / "out/recording").autopilot, "the last note before its start")
         disk.fill()
         assert run.status() == 2, run.said
     (rescued,) = (tmp_path / "data/rescued").iterdir()
