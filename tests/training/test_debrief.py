@@ -227,3 +227,20 @@ def test_a_drill_ended_by_its_duration_fails_neither_the_trainee_nor_the_bot(tmp
     assert [(each["whole"], each["passed"], each["summary"]["simulated_time"]) for each in (own, bot)] == [
         (False, None, 3)
     ] * 2
+
+
+def test_the_score_of_a_drill_cut_short_says_how_little_it_rests_on(tmp_path):
+    objectives = [
+        {"text": "Out", "metric": "people-safe", "groups": ["walkers"], "at_least": 1},
+        {"text": "Report", "metric": "tasks-done", "task": "report", "at_least": 1, "weight": 9},
+    ]
+    scenario = make_scenario(
+        tmp_path / "files", lesson={"title": "Short", "briefing": "Go."}, objective=objectives, group=[WALKERS]
+    )
+    with World(scenario, avatars=1) as world, Recorder(world, tmp_path) as recorder:
+        world.run(20)
+        recorder.close()
+        write_results(world, tmp_path)
+    write_debrief(open_recording(tmp_path).log(), tmp_path)
+    page = (tmp_path / "debrief.html").read_text(encoding="utf-8")
+    assert re.search(r"Not decided.*Score 100%.*only the objectives that were observed: 1 of 2\.", page, re.S)
