@@ -91,7 +91,9 @@ def test_a_path_of_one_point_is_held_there_and_shared_with_near_dots(levels):
 @pytest.mark.parametrize(("name", "encoding"), [("a.TACT", "utf-8-sig"), ("a.tact.txt", "utf-16"), ("a.json", "utf-8")])
 def test_a_file_as_people_have_it_reads_like_a_clean_one(levels, name, encoding):
     clean = pattern(effect(40, VestFront=dots(segment(0, 40, [(5, 0.5)]))))
-    found = {"Tracks": [{"effects": [effect("40", VestFront=dots(segment("0", 40, [("5", "0.500")])), VestBack=None)]}]}
+    found = {
+        " Tracks ": [{"effects": [effect("40", VestFront=dots(segment("0", 40, [("5", "0.500")])), VestBack=None)]}]
+    }
     assert np.array_equal(levels(found, name=name, encoding=encoding), levels(clean))
 
 
@@ -123,6 +125,18 @@ def test_a_pattern_turns_round_the_body_and_plays_on_a_smaller_vest(levels):
             },
             "enable its track",
         ),
+        pytest.param("[" * 100_000, "nested too deeply", id="deep"),
+        pytest.param('{"tracks": [' + "{}," * 500_000 + "{}]}", "limit of 500,000", id="many objects"),
+        (pattern(*[effect(600_000)] * 84), "limit of 50,000 s"),
+        (pattern(effect(600_000, VestFront=dots(*[segment(0, 600_000, [])] * 83))), "limit of 50,000 s"),
+        (
+            pattern(effect(600_000, VestBack={"mode": "PATH_MODE", "pathMode": {"feedback": [{}] * 83}})),
+            "limit of 50,000 s",
+        ),
+        ({"intervalMillis": 600_000, "feedback": {"0": [{"position": "VestBack"}] * 84}}, "limit of 50,000 s"),
+        (pattern({"startTim": 100, "offsetTime": 20}), 'effects 1: unknown key "starttim". Did you mean "startTime"'),
+        (pattern(effect(20), effect(-20)), 'effects 2: "offsetTime" must be 0 or more'),
+        (pattern(effect(20, VestFront=dots(segment(0, 20, [(0, -1)])))), '"intensity" must be 0 or more'),
         (pattern(effect(1e8, VestFront=dots())), "the limit is 600"),
         (pattern(effect("NaN", VestFront=dots())), 'effects 1: "offsetTime" must be a number'),
         (pattern(effect(20, VestFront=dots(segment(0, 20, [(20, 1)])))), 'pointList 1: "index" must be'),
