@@ -54,6 +54,7 @@ def test_a_film_shows_the_chosen_stretch_at_the_chosen_speed_and_keeps_an_earlie
     ("flags", "mend"),
     [
         (("--at", 9), "ends at 4 s"),
+        (("--film", "never.mp4", "--until", "inf"), "--until must be a number of seconds"),
         (("--film", "never.mp4", "--camera", "folow"), 'Did you mean "follow"?'),
     ],
 )

@@ -1,5 +1,6 @@
 """A roster of people, from CSV as spreadsheets save it."""
 
+import difflib
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -53,7 +54,9 @@ def read_roster(path: Path) -> list[Entry]:
     columns = {*rows[0].cells, *(["name"] if {"first name", "last name"} <= rows[0].cells.keys() else [])}
     for column in ("id", "name", "role"):
         if column not in columns:
-            raise InputError(f'{path}: has no column "{column}". A roster needs the columns id, name and role.')
+            slips = difflib.get_close_matches(column, [heading.casefold() for heading in rows[0].unread], n=1)
+            mend = f'Is "{slips[0]}" meant for it?' if slips else "A roster needs the columns id, name and role."
+            raise InputError(f'{path}: has no column "{column}". {mend}')
     seen: dict[bytes, tuple[Entry, Row]] = {}
     for row in rows:
         if not any(text for column, text in row.cells.items() if column != "role"):

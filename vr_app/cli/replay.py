@@ -48,6 +48,7 @@ def replay(
     from training.recording import open_recording
 
     check_seconds(at, "--at")
+    check_seconds(until or 0.0, "--until")
     if film is None and (until, speed, camera, trainee, size) != (None,) * 5:
         raise InputError("--until, --speed, --camera, --trainee and --size are for a film. Add --film FILE.mp4.")
     level = quality_level(quality)

@@ -58,6 +58,7 @@ def test_names_that_look_like_something_else_stay_as_typed(roster):
         (CLEAN + "13,Somebody,captain", 'row 4: the role must be "trainee" or "instructor", not "captain"'),
         (CLEAN + "1.2E+11,Somebody,trainee", "row 4: .* has lost digits"),
         ("name,role\nSomebody,trainee", 'has no column "id"'),
+        ("id,name,Roel\n1,Somebody,trainee", 'has no column "role". Is "roel" meant for it'),
         ("id,name,role\n", "lists nobody"),
     ],
 )
