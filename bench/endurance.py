@@ -57,7 +57,7 @@ _UNUSED_NAMES = 2000  # in a row, after which no more of a kind are sought
 class Look(NamedTuple):
     seconds: float  # of the drill
     frames: int
-    megabytes: float  # resident
+    megabytes: float  # resident, less mapped files: the system may drop those at any time, which would hide a leak
     threads: int
     files: int
     gl_objects: int
@@ -96,7 +96,7 @@ class _GlCensus:
 
 def _look(seconds: float, frames: int, census: _GlCensus) -> Look:
     own = Path("/proc/self")
-    resident_kb = (own / "status").read_text().partition("VmRSS:")[2].split()[0]
+    resident_kb = (own / "status").read_text().partition("RssAnon:")[2].split()[0]
     threads, files = (len(list((own / name).iterdir())) for name in ("task", "fd"))
     return Look(seconds, frames, int(resident_kb) / 1000, threads, files, census.take())
 

@@ -197,7 +197,7 @@ class Table:
         if isinstance(value, bool) or not isinstance(value, int | float):
             self.fail(f'"{key}" must be a number such as 2 or 1.5, with no unit, not {_shown(value)}.')
         if (isinstance(value, float) and math.isnan(value)) or not low <= value <= high:
-            self.fail(f'"{key}" must be from {low:,.10g} to {high:,.10g}, not {_shown(value)}.')
+            self.fail(f'"{key}" must be from {low:,.16g} to {high:,.16g}, not {_shown(value)}.')
         return float(value)
 
     def _as_numbers(self, key: str, value: Any, count: int | None, low: float, high: float) -> tuple[float, ...]:

@@ -54,6 +54,8 @@ def _read(table: Table, key: str, example: str) -> BaseGeometry:
     if not points:
         table.fail(f'"{key}" is empty. Write it like "{example}".')
     xs, ys = zip(*points, strict=True)
+    if not all(map(math.isfinite, xs + ys)):
+        table.fail(f'"{key}" has a coordinate that is NaN or infinite. Write it like "{example}".')
     if not all(abs(value) <= _FARTHEST for value in xs + ys) or max(max(xs) - min(xs), max(ys) - min(ys)) > _LONGEST:
         table.fail(
             f'"{key}" must be at most {_LONGEST:,.0f} m across and within {_FARTHEST:,.0f} m of the origin. '

@@ -10,6 +10,7 @@ from files.errors import InputError
 from vr_app.cli.terminal import INTERRUPTED, check_seconds, progress_bar, tell, tell_if_moved
 
 _MOST_RUNS = 100_000
+_LONGEST_EMBARKATION = 86_400  # s
 _MOST_WORKERS = 1024
 
 
@@ -53,6 +54,8 @@ def analyse(
     from study.analysis.subjects import Subjects
 
     check_seconds(embarkation, "--embarkation")
+    if embarkation > _LONGEST_EMBARKATION:
+        raise InputError(f"--embarkation must be at most {_LONGEST_EMBARKATION:,} s, not {embarkation:g}.")
     if scheduler is not None and workers is not None:
         raise InputError("--workers counts processes on this computer, and --scheduler uses none. Give only one.")
     subjects = Subjects([scenario] if against is None else [scenario, against], case or [], seed, embarkation)

@@ -61,7 +61,7 @@ def test_a_door_through_a_thick_wall_adds_its_doorway_to_the_floor(tmp_path, doo
         ("(14 4, 14 6)", "(20 4, 20 6)", 'stair "forward": its upper end runs back over room "lobby"'),
         ("(0 0, 3 0, 3 4, 0 4, 0 0)", "(0 0, 3 0, 3 5, 0 5, 0 0)", 'room "cabin": overlaps room "corridor"'),
         ("(0 0, 3 0, 3 4, 0 4, 0 0)", "(0 0, 3 4, 3 0, 0 4, 0 0)", 'room "cabin": "shape" is not a valid polygon'),
-        ("(0 0, 3 0, 3 4, 0 4, 0 0)", "(0 0, 3 0, 3 nan, 0 4, 0 0)", 'room "cabin": "shape" must be at most'),
+        ("(0 0, 3 0, 3 4, 0 4, 0 0)", "(0 0, 3 0, 3 nan, 0 4, 0 0)", '"shape" has a coordinate that is NaN'),
         ("(0 0, 3 0, 3 4, 0 4, 0 0)", "(0 0; 3 0)", 'room "cabin": "shape" is not valid WKT'),
         ("(17 0, 20 0, 20 3, 17 3, 17 0)", "(37 0, 40 0, 40 3, 37 0)", 'muster "station-a": its area is in no room'),
         ('name = "corridor"', 'name = "cabin"', 'more than one room is named "cabin"'),
