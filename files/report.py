@@ -3,13 +3,13 @@
 import importlib.metadata
 from pathlib import Path
 
-import jinja2
-
 from files.output import write_text
 
 
 def write_report(path: Path, template: Path, **values: object) -> None:
     """Fills a template that extends `report.html`. Every value is escaped, so that text stays text."""
+    import jinja2  # which `--version` must not wait for
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([template.parent, Path(__file__).parent]),
         autoescape=True,

@@ -54,7 +54,7 @@ def test_a_drawn_weapon_is_seen_by_both_and_a_click_reaches_the_others_vest(tmp_
         ):
             blue = Target(guest, vest)
             red.hears("has begun in the window")
-            screen.xdotool("mousemove", 240, 257)
+            screen.xdotool("mousemove", 285, 257)  # on the last button, which closes the briefing
             red.until(lambda: lit_row(screen.picture()), "the briefing's button")
             screen.xdotool("click", 1)
             red.until(lambda: health_bar(picture := screen.picture()).any() and not lit_row(picture), "the ship")
