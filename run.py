@@ -98,9 +98,16 @@ def _belongs_to_a_drill(word: str) -> bool:
 def _test(arguments: list[str]) -> int:
     """Runs every check, even after one has failed."""
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start Python some hundreds of times
-    with ThreadPoolExecutor() as beside:  # or else every worker would compile them. The tests report any fault
+    failed = []
+    with ThreadPoolExecutor() as beside:
+        # Or else every worker would compile them. The tests report any fault.
         beside.submit(_succeeds, [_PYTHON, "-I", "-c", _COMPILE_KERNELS])
-        failed = [name for name in _LINTERS if not _lint(name)]
+        for name, linted in zip(_LINTERS, beside.map(_lint, _LINTERS.values()), strict=True):
+            _tell(f"== {name}")
+            sys.stdout.buffer.write(linted.stdout)
+            sys.stdout.flush()
+            if linted.returncode:
+                failed.append(name)
     _tell("== pytest")
     if Path.cwd() != _ROOT and not any(os.access(word.partition("::")[0], os.F_OK) for word in arguments):
         arguments = [*arguments, str(_ROOT / "tests")]
@@ -111,9 +118,9 @@ def _test(arguments: list[str]) -> int:
     return status or int(bool(failed))
 
 
-def _lint(name: str) -> bool:
-    _tell(f"== {name}")
-    return subprocess.call([_PYTHON, *_LINTERS[name]], cwd=_ROOT) == 0
+def _lint(arguments: list[str]) -> "subprocess.CompletedProcess[bytes]":
+    command = [_PYTHON, *arguments]
+    return subprocess.run(command, cwd=_ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
 
 
 def _hand_over(command: list[str]) -> int:
