@@ -273,7 +273,7 @@ def _decode(decoder: "msgspec.msgpack.Decoder[_T]", data: bytes | str) -> _T:
 
 
 def _plain(value: Any) -> Any:
-    """NumPy's numbers find their way into commands and events."""
+    """NumPy's numbers find their way into commands and events. msgspec asks for this error for anything else."""
     if hasattr(value, "tolist"):
         return value.tolist()
     raise NotImplementedError(f"a {type(value).__name__} cannot be sent")

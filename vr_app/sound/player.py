@@ -13,6 +13,7 @@ from net.voice.rules import PUBLIC_ADDRESS
 from sim.feed import Reading
 from sim.ship.layout import Layout
 from sim.snapshot import Event, Snapshot
+from vr_app.sound.device_thread import device_thread
 from vr_app.sound.mixer import OUTPUT_RATE, Mixer, open_mixer
 from vr_app.sound.openal import NoSoundError
 from vr_app.sound.soundscape import Soundscape
@@ -22,7 +23,6 @@ from vr_app.voice.hearing import Hearing
 _TURN = 1 / 60  # s between looks at the head
 _MIX = 0.045  # s between looks at the world, which ticks no faster
 _MOST_EVENTS = 256  # that wait to be heard
-_PATIENCE = 2.0  # s for a device to close
 
 
 class Sound:
@@ -65,9 +65,8 @@ class Sound:
 @contextlib.contextmanager
 def playing(sound: Sound, layout: Layout, tell: Callable[[str], None]) -> Iterator[None]:
     """On the system's device, which opens while the first frames are drawn."""
-    over = threading.Event()
 
-    def run() -> None:
+    def run(over: threading.Event) -> None:
         with _excused(tell), open_mixer() as mixer:
             soundscape, before = Soundscape(layout), time.monotonic()
             while not over.wait(_TURN):
@@ -75,13 +74,8 @@ def playing(sound: Sound, layout: Layout, tell: Callable[[str], None]) -> Iterat
                 sound.play(soundscape, mixer, now - before)
                 before = now
 
-    thread = threading.Thread(target=run, name="sound", daemon=True)
-    thread.start()
-    try:
+    with device_thread("sound", run):
         yield
-    finally:
-        over.set()
-        thread.join(_PATIENCE)
 
 
 class Track:

@@ -11,12 +11,12 @@ from net.voice.rules import NEARBY, PUBLIC_ADDRESS, RADIO_CHANNELS, may_speak
 from sim.commands import Transmit
 from sim.feed import Feed
 from sim.snapshot import Snapshot
+from vr_app.sound.device_thread import device_thread
 from vr_app.sound.openal import NoSoundError
 from vr_app.voice.gate import Gate
 from vr_app.voice.microphone import Microphone
 
 _KEY_LASTS = 3.0  # s
-_PATIENCE = 2.0  # s for a device to close
 
 
 class Handset:
@@ -100,32 +100,26 @@ def switched_on(
     handset: Handset, microphone: contextlib.AbstractContextManager[Microphone], tell: Callable[[str], None]
 ) -> Iterator[None]:
     """No fault in the microphone ends a drill."""
-    over = threading.Event()
 
-    def send(read: Microphone) -> None:
+    def send(read: Microphone, over: threading.Event) -> None:
         try:
             while not over.wait(FRAME / 2):
                 handset.work(read())
         finally:
             handset.hang_up()
 
-    def run() -> None:
+    def run(over: threading.Event) -> None:
         while handset.snapshot is None:  # a file must not be spoken before anyone can hear it
             if over.wait(FRAME):
                 return
         try:
             with microphone as read:
-                send(read)
+                send(read, over)
         except Exception as fault:
             reason = fault if isinstance(fault, NoSoundError) else f"a fault in Musterdeck stopped it: {fault!r}"
             handset.trouble = f"No microphone: {reason}."
             tell(handset.trouble)
-            send(list)
+            send(list, over)
 
-    thread = threading.Thread(target=run, name="microphone", daemon=True)
-    thread.start()
-    try:
+    with device_thread("microphone", run):
         yield
-    finally:
-        over.set()
-        thread.join(_PATIENCE)
