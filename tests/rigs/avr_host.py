@@ -25,7 +25,9 @@ class RawHost:
 
     def keep_quiet(self, seconds):
         self.board.run(seconds)
-        self.answers += self.decoder.feed(self.port.read(4096))
+        # A pty hands bytes on in the background, and waits for those on their way only when a read finds none.
+        while data := self.port.read(4096):
+            self.answers += self.decoder.feed(data)
 
     def wait(self, seconds):
         while seconds > 0:
